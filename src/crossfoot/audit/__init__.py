@@ -1,0 +1,1 @@
+"""Check that a document agrees with the figures."""

@@ -1,0 +1,5 @@
+"""`crossfoot bank`"""
+
+from crossfoot.cli.common import group
+
+app = group("Read bank statements.", "crossfoot bank read june.bai")

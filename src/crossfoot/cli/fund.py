@@ -1,0 +1,5 @@
+"""`crossfoot fund`"""
+
+from crossfoot.cli.common import group
+
+app = group("Reconcile a franchise advertising fund.", "crossfoot fund check q2/")

@@ -1,0 +1,5 @@
+"""`crossfoot serve` and `crossfoot mcp`"""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Money, evidence, figures, errors and limits: what every job shares."""

@@ -1,0 +1,163 @@
+"""One period of a fund as its papers state it, however they were spelled.
+
+The grain is a store's sales for an interval, under dated terms, with receipts kept apart. A pack is the case of one
+interval and one receipt a store.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from crossfoot.core.evidence import Evidence, Input
+from crossfoot.core.money import Rounding
+
+Basis = Literal["gross of delivery", "net of delivery"]
+Billing = Literal["week", "month", "period"]
+
+
+@dataclass(frozen=True, slots=True)
+class Tier:
+    """A marginal rate on an interval's base above `from_cents`."""
+
+    from_cents: int
+    rate: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What a store owes for each billing interval, from `start` to `end` inclusive.
+
+    A term left as None comes from the next more general terms: a store's own, then every store's, then the charter's.
+    """
+
+    evidence: Evidence
+    store: str | None = None
+    start: date | None = None
+    end: date | None = None
+    rate: Decimal | None = None
+    tiers: tuple[Tier, ...] | None = None
+    flat_cents: int | None = None
+    minimum_cents: int | None = None
+    maximum_cents: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Charter:
+    brand: str
+    fund: str
+    reference: str
+    currency: str
+    terms: Terms
+    basis: Basis
+    eligible: tuple[str, ...]
+    admin_cap_rate: Decimal | None
+    admin_cap_year_to_date: bool = False
+    year_start: date | None = None
+    effective: tuple[date, date] = (date.min, date.max)
+    effective_evidence: Evidence | None = None
+    billing: Billing | None = None
+    rounding: Rounding = "down"
+    tolerance_cents: int = 0
+    split_waiver: bool = False
+    related_parties: tuple[str, ...] = ()
+    report_groups: tuple[tuple[str, str], ...] = ()
+    """(category, group) pairs for the annual statement, where the fund states its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    id: str
+    franchisee: str
+    evidence: Evidence
+    waiver_end: date | None = None
+    opened: date | None = None
+    closed: date | None = None
+    opening_arrears_cents: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sales:
+    """A store's report for one interval. `base_columns` holds the signed amounts that the charter's base adds."""
+
+    store: str
+    start: date
+    end: date
+    reported_cents: int
+    evidence: Evidence
+    basis: Basis
+    delivery_cents: int = 0
+    applied_rate: Decimal | None = None
+    base_columns: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """What the schedule says was paid, which is no proof of cash.
+
+    `start` and `end` are the interval that it pays for: the whole period where the papers name none. `key` is unique
+    in its period. `paid_on` comes from a column, or else from the note.
+    """
+
+    key: str
+    store: str
+    start: date
+    end: date
+    remitted_cents: int
+    evidence: Evidence
+    paid_on: date | None = None
+    reference: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Allocation:
+    """One line of spend. A vendor's credit is negative, and a line with no category has an empty one."""
+
+    id: str
+    date: date | None
+    category: str
+    payee: str
+    amount_cents: int
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Prose. `store` is set when it stands on that store's own row, and `receipt` when that row holds a receipt."""
+
+    text: str
+    evidence: Evidence
+    store: str | None = None
+    receipt: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Something readable in the papers that a person must still look at."""
+
+    kind: str
+    subject: str
+    reason: str
+    evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """`statements` are the paths of the bank files kept in the period's own folder."""
+
+    id: str
+    start: date
+    end: date
+    charter: Charter
+    stores: tuple[Store, ...]
+    sales: tuple[Sales, ...]
+    receipts: tuple[Receipt, ...]
+    terms: tuple[Terms, ...]
+    allocations: tuple[Allocation, ...]
+    notes: tuple[Note, ...]
+    prior_balance_cents: int | None
+    inputs: tuple[Input, ...]
+    statements: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    assumptions: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Reading a period's notes for settled remittances."""

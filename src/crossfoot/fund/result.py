@@ -1,0 +1,237 @@
+"""What a check states. One type feeds the terminal, JSON, the documents, the board and the agent tools.
+
+Nothing here can adjust a contribution, re-bill, reallocate, set a rate or name an approver.
+"""
+
+import datetime
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from crossfoot.core.errors import Problem
+from crossfoot.core.evidence import Evidence, Input
+
+Register = Literal["active", "in_audit", "disputed", "expired", "none"]
+Position = Literal[
+    "RECONCILED",
+    "CONTRIBUTION-SHORT",
+    "OVER-CONTRIBUTED",
+    "SPEND-INELIGIBLE",
+    "EVIDENCE-SHORT",
+    "FROZEN",
+    "NO-COVENANT",
+]
+Action = Literal["FLAG", "HOLD", "NO-FLAG"]
+FindingKind = Literal[  # In the order that picks the headline.
+    "settled_remittance",
+    "unbanked_remittance",
+    "spend_ineligible",
+    "admin_fee_over_cap",
+    "sales_base_wrong",
+    "rate_wrong",
+    "contribution_short",
+    "exempt_store_charged",
+    "none",
+]
+BankStatus = Literal["banked", "partly_banked", "not_banked", "not_covered", "ambiguous", "nothing_remitted"]
+Part = Literal["base", "rate", "short", "prepaid", "waiver", "tolerated", "settled", "unbanked"]
+Outcome = Literal["settled", "not_settled", "credit", "reviewed"]
+ReportGroup = Literal["production", "media placement", "administration", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`amount_cents` is what it adds to the shortfall or to ineligible spend. The first evidence is its citation.
+
+    `outcomes` are the decisions that a person can record on it: only a finding that rests on a note has any.
+    """
+
+    id: str
+    finding: FindingKind
+    subject: str
+    amount_cents: int
+    arithmetic: str
+    evidence: tuple[Evidence, ...]
+    outcomes: tuple[Outcome, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class BankLine:
+    """A statement entry. `id` is stable for the same statement, and `amount_cents` is negative for money out."""
+
+    id: str
+    date: datetime.date
+    amount_cents: int
+    text: str
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewItem:
+    """What a person must look at. `stores` and `candidates` are what a decision on it chooses from."""
+
+    id: str
+    kind: str
+    subject: str
+    reason: str
+    evidence: tuple[Evidence, ...]
+    outcomes: tuple[Outcome, ...] = ("reviewed",)
+    stores: tuple[str, ...] = ()
+    candidates: tuple[BankLine, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What a person established about the finding or review item `item`. It moves no money and approves nothing.
+
+    - `settled`: the note records that the contribution of `store` was settled against a credit.
+    - `not_settled`: the note records no such thing.
+    - `credit`: the bank line `entry` is a payment by `store`.
+    - `reviewed`: the item was looked at, and the figures stand.
+    """
+
+    item: str
+    outcome: Outcome
+    reason: str
+    store: str | None = None
+    entry: str | None = None
+    recorded_at: datetime.datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    """One interval's obligation. `rate` is None where no single rate gives it: a flat fee, tiers, a change of terms."""
+
+    start: datetime.date
+    end: datetime.date
+    reported_cents: int
+    base_cents: int
+    rate: Decimal | None
+    applied_rate: Decimal | None
+    required_cents: int
+    estimate: bool
+    arithmetic: str
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class StoreResult:
+    """`difference_cents` is required less received, and `parts` add up to it. The bank fields need a statement."""
+
+    store: str
+    franchisee: str
+    base_cents: int
+    required_cents: int
+    remitted_cents: int
+    received_cents: int
+    difference_cents: int
+    parts: dict[Part, int]
+    working: tuple[Working, ...]
+    evidence: Evidence
+    opening_arrears_cents: int | None = None
+    bank_status: BankStatus | None = None
+    banked_cents: int | None = None
+    bank_lines: tuple[BankLine, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SpendResult:
+    """For administration, `ineligible_cents` is this row's share of the excess over the cap."""
+
+    allocation: str
+    date: datetime.date | None
+    category: str
+    group: ReportGroup
+    payee: str
+    amount_cents: int
+    ineligible_cents: int
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class AdminCap:
+    """Under a year-to-date cap, `received_cents` and `spent_cents` run from the start of the year, and
+    `excess_cents` is only what earlier periods have not already stated (`earlier_excess_cents`).
+    """
+
+    rate: Decimal | None
+    year_to_date: bool
+    received_cents: int
+    cap_cents: int | None
+    spent_cents: int
+    earlier_excess_cents: int
+    excess_cents: int
+    arithmetic: str
+
+
+@dataclass(frozen=True, slots=True)
+class BankUnmatched:
+    """Bank lines that no paper explains, and allocations that no debit pays."""
+
+    credits: tuple[BankLine, ...]
+    debits: tuple[BankLine, ...]
+    allocations: tuple[SpendResult, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """`underpaid_cents` - `overpaid_cents` is the shortfall. The balances are None when no prior balance is stated."""
+
+    required_cents: int
+    remitted_cents: int
+    received_cents: int
+    underpaid_cents: int
+    overpaid_cents: int
+    tolerated_cents: int
+    spend_cents: int
+    opening_balance_cents: int | None
+    closing_balance_cents: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class PeriodResult:
+    """`digest` fingerprints everything that the result rests on; a decision holds only while it is unchanged."""
+
+    id: str
+    brand: str
+    fund: str
+    charter: str
+    period_start: datetime.date
+    period_end: datetime.date
+    currency: str
+    register: Register
+    contribution_shortfall_cents: int
+    ineligible_spend_cents: int
+    finding: FindingKind
+    position: Position
+    action: Action
+    rule: str
+    rule_text: str
+    citation: str | None
+    confidence: float
+    why: str
+    provisional: bool
+    totals: Totals
+    findings: tuple[Finding, ...]
+    stores: tuple[StoreResult, ...]
+    spend: tuple[SpendResult, ...]
+    admin_cap: AdminCap
+    bank_unmatched: BankUnmatched | None
+    needs_review: tuple[ReviewItem, ...]
+    assumptions: tuple[str, ...]
+    decisions: tuple[Decision, ...]
+    inputs: tuple[Input, ...]
+    digest: str
+
+    @property
+    def raised(self) -> bool:
+        return self.action != "NO-FLAG" or self.provisional
+
+
+@dataclass(frozen=True, slots=True)
+class PeriodError:
+    """A period that could not be read."""
+
+    id: str
+    error: str
+    problems: tuple[Problem, ...]

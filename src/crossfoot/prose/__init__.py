@@ -1,0 +1,1 @@
+"""Sentences, scope and cues, shared by everything that reads prose."""

@@ -1,0 +1,1 @@
+"""Workbook, page, chart and terminal parts."""

@@ -1,0 +1,41 @@
+"""Terminal parts. Nothing printed through them is read as markup."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from crossfoot.core.evidence import Evidence
+from crossfoot.render.text import printable
+
+
+class Screen:
+    """Lines are never wrapped or cut, so a quoted line or a figure can be copied whole."""
+
+    def __init__(self) -> None:
+        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+    def say(self, text: str = "", style: str = "") -> None:
+        if style:
+            self._console.print(Text(printable(text), style))
+        else:
+            print(printable(text), file=self._console.file)
+
+    def heading(self, text: str) -> None:
+        self.say()
+        self.say(text, "bold")
+
+    def quote(self, evidence: Evidence, indent: int = 4) -> None:
+        self.say(f"{' ' * indent}{evidence.place} | {' '.join(evidence.text.splitlines())}", "dim")
+
+    def table(self, headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[int] = ()) -> None:
+        """Aligned columns; those in `right` hold figures. With no headings, only the rows are printed."""
+        lines = [[" ".join(cell.split()) for cell in row] for row in ([headings, *rows] if headings else rows)]
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+        for number, line in enumerate(lines):
+            gaps = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+            cells = (
+                gap + cell if i in right else cell + gap for i, (cell, gap) in enumerate(zip(line, gaps, strict=True))
+            )
+            self.say("  " + "  ".join(cells).rstrip(), "dim" if headings and not number else "")

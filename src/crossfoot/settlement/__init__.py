@@ -1,0 +1,1 @@
+"""Check and explain Antom Settlement Detail reports."""

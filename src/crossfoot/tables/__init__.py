@@ -1,0 +1,1 @@
+"""Reading CSV and XLSX as people save them."""

@@ -1,0 +1,92 @@
+"""Dates as people write them. The date is taken as written, whatever time or zone follows it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import Literal
+
+from crossfoot.core.errors import BadValue
+
+DateOrder = Literal["dmy", "mdy"]
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTH = (
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_YEAR = r"(?:\d{4}|\d\d)"
+
+DATE_PATTERN = (
+    r"(?<![\w/.])(?:"
+    rf"\d{{4}}[-/.](?:\d\d?|{_MONTH})[-/.]\d\d?"
+    rf"|\d\d?/\d\d?/{_YEAR}|\d\d?-\d\d?-{_YEAR}|\d\d?\.\d\d?\.{_YEAR}"
+    rf"|{_DAY}[-/. ]?(?:of )?(?:{_MONTH})(?:\.?,? ?\d{{4}}|[-/. ]{_YEAR}|\d\d)"
+    rf"|(?:{_MONTH})\.?[- ]{_DAY}(?:, ?|[- ]){_YEAR}"
+    r")(?!\d)"
+)
+"""Matches a full date, in a case-insensitive expression."""
+
+_IN_TEXT = re.compile(DATE_PATTERN, re.IGNORECASE)
+_CELL = re.compile(
+    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?({DATE_PATTERN}|\d{{8}})(?:(?:T|,? )\d\d?:\d\d[\w:.+ -]*)?",
+    re.IGNORECASE,
+)
+_SERIAL = re.compile(r"([2-7]\d{4})(?:[.,]\d+)?")
+_DAY_AND_MONTH = re.compile(r"(?<![\w/.-])(\d\d?)[-/.](\d\d?)[-/.]\d\d")
+
+
+def find_dates(text: str) -> list[str]:
+    return _IN_TEXT.findall(text)
+
+
+def date_order(texts: Iterable[str]) -> DateOrder | None:
+    """The order that most of a file's dates can only be read in, or None if none of them tells."""
+    votes: Counter[DateOrder] = Counter()
+    for text in texts:
+        for first, second in _DAY_AND_MONTH.findall(text):
+            if (int(first) > 12) != (int(second) > 12):
+                votes["dmy" if int(first) > 12 else "mdy"] += 1
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def read_date(text: str, order: DateOrder | None = None) -> date:
+    """Read `2026-05-01`, `1 May 2026`, `May 1, 2026`, `01.05.2026`, `05/01/26`, `20260501` or a spreadsheet serial."""
+    clean = " ".join(unicodedata.normalize("NFKC", text).replace("–", "-").split())
+    if serial := _SERIAL.fullmatch(clean):
+        return date(1899, 12, 30) + timedelta(int(serial[1]))
+    match = _CELL.fullmatch(clean)
+    if not match:
+        raise BadValue(f"'{text}' is not a date." if text else "The date is blank.", "Write it like 2026-05-31.")
+    year, month, day = _fields(match[1], order)
+    try:
+        found = date(year + (2000 if year < 70 else 1900 if year < 100 else 0), month, day)
+    except ValueError:
+        found = date.min
+    if not 1900 <= found.year < 2200:
+        how = {"dmy": " when read day first", "mdy": " when read month first", None: ""}[order]
+        raise BadValue(f"'{text}' is not a date{how}.", "Write every date the same way, like 2026-05-31.")
+    return found
+
+
+def _fields(text: str, order: DateOrder | None) -> tuple[int, int, int]:
+    digits = re.findall(r"\d+", text)
+    numbers = [int(part) for part in digits]
+    if name := re.search(_MONTH, text, re.IGNORECASE):
+        day, year = reversed(numbers) if len(digits[0]) == 4 else numbers
+        return year, _MONTHS.index(name[0][:3].casefold()) + 1, day
+    if len(digits) == 1:
+        return int(text[:4]), int(text[4:6]), int(text[6:])
+    first, second, last = numbers
+    if len(digits[0]) == 4:
+        return first, second, last
+    # Only countries that put the day first write dates with dots.
+    order = order or date_order([text]) or ("dmy" if "." in text or first == second or first > 12 else None)
+    if order is None:
+        raise BadValue(
+            f"'{text}' is ambiguous: the day or the month could come first, and no other date settles it.",
+            "Give --date-order dmy or --date-order mdy, or write it like 2026-05-31.",
+        )
+    return (last, second, first) if order == "dmy" else (last, first, second)

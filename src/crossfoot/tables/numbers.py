@@ -1,0 +1,174 @@
+"""Amounts and rates as people write them. Nothing ambiguous is guessed."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Literal
+
+from crossfoot.core.errors import BadValue
+from crossfoot.core.limits import AMOUNT_DIGITS_MAX
+from crossfoot.core.money import minor_units, to_cents
+
+Mark = Literal[".", ","]
+
+
+class NumberCell(str):
+    """A workbook cell that holds a number: its point is a decimal point, whatever the text around it uses."""
+
+    __slots__ = ()
+
+
+_DASHES = str.maketrans("−–—‒‐’", "-----'")
+_UNIT = r"(?:[A-Z]{0,3}[$€£¥₹₩₪₫₱₺₽฿₦]|[A-Z]{3})"
+_AMOUNT = re.compile(
+    rf"(?P<before>[-+( ]*(?P<unit>{_UNIT})?[-+( ]*)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)?"
+    rf"(?P<after>[-) ]*(?P<late_unit>{_UNIT})?[-) ]*)"
+)
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?")
+_GROUP_MARKS: dict[Mark, str] = {".": ",", ",": "."}
+_SPELLINGS = {
+    mark: re.compile(
+        # Whole digits run unbroken, in thousands, or in the Indian lakhs and crores.
+        rf"(?P<whole>\d*|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}})"
+        rf"(?:[{mark}](?P<decimals>\d*))?"
+    )
+    for mark, group in _GROUP_MARKS.items()
+}
+_SYMBOLS = {
+    "$": "USD CAD AUD NZD SGD HKD MXN BRL ARS CLP COP TWD UYU DOP JMD TTD BBD BSD BZD BMD KYD XCD FJD NAD BND",
+    "€": "EUR",
+    "£": "GBP EGP GIP",
+    "¥": "JPY CNY",
+    "₹": "INR",
+    "₩": "KRW",
+    "₪": "ILS",
+    "₫": "VND",
+    "₱": "PHP",
+    "₺": "TRY",
+    "₽": "RUB",
+    "฿": "THB",
+    "₦": "NGN",
+}
+_RATE = re.compile(r"(\d{0,4}[.,]?\d{1,12}) ?(%|pct\b\.?|per ?cent\b|bps?\b|basis points\b)?", re.IGNORECASE)
+
+
+def _clean(text: str) -> str:
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)).split())
+
+
+def _parts(text: str) -> re.Match[str] | None:
+    clean = _clean(text)
+    return _AMOUNT.fullmatch(clean) if len(clean) <= 3 * AMOUNT_DIGITS_MAX else None
+
+
+def _readings(digits: str) -> dict[Mark, Decimal]:
+    matches = ((mark, spelling.fullmatch(digits)) for mark, spelling in _SPELLINGS.items())
+    return {mark: Decimal(f"0{re.sub(r'[^0-9]', '', m['whole'])}.{m['decimals'] or ''}") for mark, m in matches if m}
+
+
+def decimal_mark(texts: Iterable[str]) -> Mark | None:
+    """The mark that most of a column's amounts can only be read with, or None if none of them tells."""
+    votes: Counter[Mark] = Counter()
+    for text in texts:
+        if isinstance(text, NumberCell):
+            continue
+        if _PLAIN.fullmatch(text):
+            votes["."] += "." in text
+        elif (parts := _parts(text)) and len(readings := _readings(parts["digits"] or "")) == 1:
+            votes.update(readings.keys())
+    return (+votes).most_common(1)[0][0] if +votes else None
+
+
+def currencies_named(text: str) -> list[str]:
+    """The currencies that an amount's sign or code could stand for, the likeliest first."""
+    parts = _parts(text)
+    unit = parts and (parts["unit"] or parts["late_unit"])
+    if not unit:
+        return []
+    return [code for code in _SYMBOLS.get(unit[-1], unit).split() if unit[-1] not in _SYMBOLS or _fits(unit, code)]
+
+
+def _fits(unit: str, code: str) -> bool:
+    """Whether the letters before a sign, as in US$ or A$, go with a currency."""
+    return code.startswith(unit[:-1]) or (unit, code) in {("R$", "BRL"), ("NT$", "TWD")}
+
+
+def read_amount(text: str, mark: Mark | None = None, currency: str | None = None) -> Decimal:
+    """Read `$1,234.50`, `1.234,50 €`, `(12.00)`, `12.00-`, or the accounting dash for zero.
+
+    `mark` is the column's decimal mark, where it is known. Given a `currency`, a sign of another one is refused.
+    """
+    if (mark != "," or isinstance(text, NumberCell)) and _PLAIN.fullmatch(text):
+        return Decimal(text)
+    if text.startswith("="):
+        raise BadValue(f"The formula {text} has no saved result.", "Open the workbook, let it calculate, and save it.")
+    parts = _parts(text)
+    signs = re.sub(r"[^-+()]", "", parts["before"] + parts["after"]) if parts else ""
+    if parts and not parts["digits"] and signs in ("-", "--"):
+        return Decimal(0)
+    if not parts or not parts["digits"] or signs not in ("", "+", "-", "()"):
+        raise _unreadable(text)
+    if currency and (parts["unit"] or parts["late_unit"]) and currency not in currencies_named(text):
+        raise BadValue(f"'{text}' is not an amount in {currency}.", "State the right currency, or convert the amount.")
+    value = _choose(text, parts["digits"], "." if isinstance(text, NumberCell) else mark, currency)
+    if len(value.as_tuple().digits) > AMOUNT_DIGITS_MAX:
+        raise BadValue(f"'{text}' is over the limit of {AMOUNT_DIGITS_MAX} digits.")
+    return -value if signs in ("-", "()") else value
+
+
+def _unreadable(text: str) -> BadValue:
+    return BadValue(f"'{text}' is not an amount." if text else "The amount is blank.", "Write it like 1234.50, or 0.")
+
+
+def _choose(text: str, digits: str, mark: Mark | None, currency: str | None) -> Decimal:
+    readings = _readings(digits)
+    if not readings:
+        raise _unreadable(text)
+    if mark in readings:
+        return readings[mark]
+    if mark:
+        message = f"'{text}' does not use '{mark}' as its decimal mark, as the other amounts do."
+        raise BadValue(message, "Write every amount the same way.")
+    # 25,000 is in thousands unless the currency has three decimals. 25.000 could be a figure not yet rounded.
+    if len(set(readings.values())) == 1 or ("," in digits) != (bool(currency) and minor_units(currency) == 3):
+        return readings["."] if "." in readings else readings[","]
+    low, high = sorted(readings.values())
+    raise BadValue(
+        f"'{text}' is ambiguous: it could be {low} or {high}, and no other amount shows the decimal mark.",
+        "Write it with its decimals and no thousands separator.",
+    )
+
+
+def read_cents(text: str, mark: Mark | None, currency: str) -> int:
+    return to_cents(read_amount(text, mark, currency), currency)
+
+
+def in_percent_points(texts: Iterable[str]) -> bool:
+    """Whether a column of rates holds a bare number, such as 3, that can only be a percentage."""
+    matches = (_RATE.fullmatch(_clean(text)) for text in set(texts))
+    return any(m and not m[2] and Decimal(m[1].replace(",", ".")) >= 1 for m in matches)
+
+
+def read_rate(text: str, *, fraction_below: Decimal = Decimal("0.1"), points: bool = False) -> Decimal:
+    """Read `3%`, `3.00 pct`, `300 bps`, `3` or `0.03` as the fraction 0.03.
+
+    A bare number from `fraction_below` up to 1 could be either, unless its column is known to be in `points`.
+    """
+    match = _RATE.fullmatch(_clean(text))
+    if not match:
+        raise BadValue(f"'{text}' is not a rate." if text else "The rate is blank.", "Write it like 3.00%.")
+    number, unit = Decimal(match[1].replace(",", ".")), (match[2] or "").lower()
+    if unit.startswith("b"):
+        rate = number / 10_000
+    elif not unit and number < fraction_below:
+        rate = number
+    elif unit or points or number >= 1:
+        rate = number / 100
+    else:
+        message = f"'{text}' is ambiguous as a rate: it could be {number}% or {(number * 100).normalize():f}%."
+        raise BadValue(message, "Write it with a percent sign.")
+    if rate > 1:
+        raise BadValue(f"'{text}' is a rate above 100%.")
+    return rate.normalize()

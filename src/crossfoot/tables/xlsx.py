@@ -1,0 +1,91 @@
+"""Workbook cells as the text that they stand for.
+
+openpyxl is slower than calamine, but only it tells a percent-formatted cell from a plain number, and an error or a
+formula that was never calculated from an empty cell.
+"""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from datetime import date, datetime
+from decimal import Decimal
+from itertools import repeat
+from typing import Any
+
+import openpyxl
+from openpyxl.utils import get_column_letter
+
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.evidence import Evidence
+from crossfoot.core.files import File
+from crossfoot.tables.numbers import NumberCell
+from crossfoot.tables.sheets import Row, Sheet, check_size
+
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_PERCENT_FORMAT = re.compile(r'(?:"[^"]*"|\\.|[^"\\%])*%')
+
+
+def read_workbook(file: File) -> list[Sheet]:
+    file.check_unzipped_size()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            values = _open(file, data_only=True)
+            formulas = _open(file, data_only=False) if _has_formulas(file) else repeat(None)
+            return [
+                Sheet(file.name, tab.title, tuple(_rows(file.name, tab, formula_tab)))
+                for tab, formula_tab in zip(values, formulas, strict=False)
+            ]
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl raises whatever its parsers do on a damaged file.
+        remedy = "Open it in a spreadsheet and save it as an .xlsx workbook."
+        raise InputError(Problem("This is not a readable .xlsx workbook.", file.name, remedy=remedy)) from error
+
+
+def _open(file: File, *, data_only: bool) -> list[Any]:
+    tabs: list[Any] = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=data_only).worksheets
+    for tab in tabs:
+        tab.reset_dimensions()  # Some writers declare a smaller range than they fill.
+    return tabs
+
+
+def _has_formulas(file: File) -> bool:
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        return any(_FORMULA.search(archive.read(name)) for name in archive.namelist() if "worksheets/" in name)
+
+
+def _rows(file: str, tab: Any, formula_tab: Any) -> Iterator[Row]:
+    formula_rows = formula_tab.iter_rows(values_only=True) if formula_tab else repeat(())
+    count = cell_count = 0
+    for number, (row, formulas) in enumerate(zip(tab.iter_rows(), formula_rows, strict=False), 1):
+        cells = [_text(cell) for cell in row]
+        for column, formula in enumerate(formulas):
+            # A formula whose result is empty text has the type "str"; one never calculated has no type.
+            if formula is not None and not cells[column] and row[column].data_type == "n":
+                cells[column] = str(getattr(formula, "text", formula))
+        while cells and not cells[-1]:
+            cells.pop()
+        count, cell_count = count + bool(cells), cell_count + len(row)
+        check_size(file, count, len(cells), cell_count + number)
+        if cells:
+            span = f"{tab.title}!A{number}:{get_column_letter(len(cells))}{number}"
+            yield Row(tuple(cells), Evidence(file, number, " | ".join(cells).strip(" |"), cell=span))
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str | bool):
+        return str(value).strip()
+    if isinstance(value, date):
+        return (value.date() if isinstance(value, datetime) else value).isoformat()
+    if not isinstance(value, int | float):
+        return str(value)
+    # A spreadsheet keeps 15 significant digits; any further ones are binary noise.
+    number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
+    if _PERCENT_FORMAT.match(cell.number_format or ""):
+        return NumberCell(f"{(number * 100).normalize():f}%")
+    return NumberCell(f"{number:f}")
