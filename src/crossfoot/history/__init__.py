@@ -1,1 +1,5 @@
 """Saved runs and people's decisions."""
+
+from crossfoot.history.checking import check
+
+__all__ = ["check"]

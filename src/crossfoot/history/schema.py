@@ -1,0 +1,86 @@
+"""The history file's tables. A change here needs a migration, and a new `REVISION`."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+REVISION = "1"
+
+
+class Cents(sa.TypeDecorator[int]):
+    """An amount kept as text, since SQLite's integers stop at 19 digits and its sums then turn to floats."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: int | None, dialect: Any) -> str:
+        return str(value)
+
+    def process_result_value(self, value: str | None, dialect: Any) -> int:
+        return int(value or 0)
+
+
+metadata = sa.MetaData()
+
+runs = sa.Table(
+    "runs",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("saved_at", sa.Text, nullable=False),
+    sa.Column("release", sa.Text, nullable=False),
+    sa.Column("request", sa.Text, nullable=False),
+)
+
+files = sa.Table(
+    "files",
+    metadata,
+    sa.Column("sha256", sa.Text, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+# What the portfolio lists and filters. The whole result is apart, so that a scan of this table stays short.
+periods = sa.Table(
+    "periods",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("run", sa.ForeignKey("runs.id"), nullable=False, index=True),
+    sa.Column("identity", sa.Text, nullable=False, index=True),
+    sa.Column("latest", sa.Boolean, nullable=False),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("brand", sa.Text, nullable=False),
+    sa.Column("fund", sa.Text, nullable=False),
+    sa.Column("search", sa.Text, nullable=False),
+    sa.Column("period_start", sa.Date, nullable=False),
+    sa.Column("period_end", sa.Date, nullable=False),
+    sa.Column("currency", sa.Text, nullable=False),
+    sa.Column("position", sa.Text, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("provisional", sa.Boolean, nullable=False),
+    sa.Column("shortfall_cents", Cents, nullable=False),
+    sa.Column("ineligible_cents", Cents, nullable=False),
+)
+
+results = sa.Table(
+    "results",
+    metadata,
+    sa.Column("period", sa.ForeignKey("periods.id"), primary_key=True),
+    sa.Column("result", sa.Text, nullable=False),
+)
+
+errors = sa.Table(
+    "errors",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("run", sa.ForeignKey("runs.id"), nullable=False, index=True),
+    sa.Column("error", sa.Text, nullable=False),
+)
+
+# Triggers refuse every UPDATE and DELETE on this table.
+decisions = sa.Table(
+    "decisions",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("period", sa.ForeignKey("periods.id"), nullable=False),
+    sa.Column("decision", sa.Text, nullable=False),
+)

@@ -1,0 +1,150 @@
+"""Writing runs and decisions, and reading them back. Each function works inside its caller's transaction."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+import sqlalchemy as sa
+
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.evidence import Input
+from crossfoot.core.files import File
+from crossfoot.core.records import from_json, to_json
+from crossfoot.fund.result import Decision, PeriodError, PeriodResult
+from crossfoot.history.records import Request, Run, RunSummary, Saved, identity
+from crossfoot.history.schema import decisions, errors, files, periods, results, runs
+
+_ROW_ID_MAX = 2**63 - 1
+
+SAVED = sa.select(periods.c.id, periods.c.run, runs.c.saved_at, periods.c.latest, results.c.result).select_from(
+    periods.join(runs).join(results)
+)
+
+
+class NotFound(InputError):
+    """A run or a period that the history does not hold."""
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def add_run(
+    connection: sa.Connection,
+    request: Request,
+    checked: Sequence[PeriodResult | PeriodError],
+    contents: Mapping[str, bytes],
+) -> int:
+    """Keep a run of at least one result. `contents` holds its inputs' bytes by fingerprint."""
+    row = {"saved_at": now().isoformat(), "release": version("crossfoot"), "request": to_json(request)}
+    run: int = connection.execute(runs.insert().returning(runs.c.id), row).scalar_one()
+    first = (connection.scalar(sa.select(sa.func.max(periods.c.id))) or 0) + 1
+    numbered = dict(enumerate((result for result in checked if isinstance(result, PeriodResult)), first))
+    newest = {identity(result): number for number, result in numbered.items()}
+    supersede = periods.update().where(periods.c.identity == sa.bindparam("same")).values(latest=False)
+    connection.execute(supersede, [{"same": same} for same in newest])
+    latest = set(newest.values())
+    for insert, rows in (
+        (files.insert().prefix_with("OR IGNORE"), [{"sha256": key, "data": data} for key, data in contents.items()]),
+        (periods.insert(), [{"id": n, "run": run, "latest": n in latest, **_listed(r)} for n, r in numbered.items()]),
+        (results.insert(), [{"period": number, "result": to_json(result)} for number, result in numbered.items()]),
+        (errors.insert(), [{"run": run, "error": to_json(e)} for e in checked if isinstance(e, PeriodError)]),
+    ):
+        if rows:
+            connection.execute(insert, rows)
+    return run
+
+
+def _listed(result: PeriodResult) -> dict[str, object]:
+    return {
+        "identity": identity(result),
+        "digest": result.digest,
+        "name": result.id,
+        "brand": result.brand,
+        "fund": result.fund,
+        "search": f"{result.id} {result.brand} {result.fund}".casefold(),
+        "period_start": result.period_start,
+        "period_end": result.period_end,
+        "currency": result.currency,
+        "position": result.position,
+        "action": result.action,
+        "provisional": result.provisional,
+        "shortfall_cents": result.contribution_shortfall_cents,
+        "ineligible_cents": result.ineligible_spend_cents,
+    }
+
+
+def add_decision(connection: sa.Connection, period: int, decision: Decision) -> None:
+    connection.execute(decisions.insert(), {"period": period, "decision": to_json(decision)})
+
+
+def read_decisions(connection: sa.Connection) -> dict[str, dict[str, list[Decision]]]:
+    """Every decision, oldest first, by its period's identity and then by the digest that it was made on."""
+    found: dict[str, dict[str, list[Decision]]] = defaultdict(lambda: defaultdict(list))
+    query = sa.select(periods.c.identity, periods.c.digest, decisions.c.decision).join_from(decisions, periods)
+    for same, digest, text in connection.execute(query.order_by(decisions.c.id)):
+        found[same][digest].append(from_json(Decision, text))
+    return found
+
+
+def read_saved(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> list[Saved]:
+    """The rows of `SAVED`, narrowed by the caller."""
+    return [
+        Saved(number, run, datetime.fromisoformat(saved_at), latest, from_json(PeriodResult, text))
+        for number, run, saved_at, latest, text in connection.execute(query)
+    ]
+
+
+def read_period(connection: sa.Connection, number: int) -> Saved:
+    if 0 < number <= _ROW_ID_MAX and (found := read_saved(connection, SAVED.where(periods.c.id == number))):
+        return found[0]
+    raise NotFound(f"There is no saved period {number}.")
+
+
+def read_request(connection: sa.Connection, run: int) -> Request:
+    return from_json(Request, _run_row(connection, run).request)
+
+
+def read_run(connection: sa.Connection, run: int) -> Run:
+    row = _run_row(connection, run)
+    saved = read_saved(connection, SAVED.where(periods.c.run == run).order_by(periods.c.id))
+    unread = connection.scalars(sa.select(errors.c.error).where(errors.c.run == run).order_by(errors.c.id))
+    return Run(
+        run,
+        datetime.fromisoformat(row.saved_at),
+        row.release,
+        from_json(Request, row.request),
+        tuple(period.result for period in saved),
+        tuple(from_json(PeriodError, text) for text in unread),
+    )
+
+
+def _run_row(connection: sa.Connection, run: int) -> sa.Row[*tuple[Any, ...]]:
+    if 0 < run <= _ROW_ID_MAX and (row := connection.execute(runs.select().where(runs.c.id == run)).first()):
+        return row
+    raise NotFound(Problem(f"There is no run {run}.", remedy="'crossfoot history list' shows the saved runs."))
+
+
+def list_runs(connection: sa.Connection) -> list[RunSummary]:
+    """Newest first."""
+    count, own = sa.func.count(), periods.alias()
+    first = sa.select(own.c.name).where(own.c.run == runs.c.id).order_by(own.c.id).limit(1)
+    query = sa.select(
+        runs.c.id,
+        runs.c.saved_at,
+        first.scalar_subquery(),
+        count,
+        count.filter(periods.c.action == "FLAG"),
+        count.filter(periods.c.action == "HOLD"),
+        count.filter(periods.c.provisional),
+        sa.select(sa.func.count()).where(errors.c.run == runs.c.id).scalar_subquery(),
+    )
+    rows = connection.execute(query.join_from(runs, periods).group_by(runs.c.id).order_by(runs.c.id.desc()))
+    return [RunSummary(run, datetime.fromisoformat(saved_at), *rest) for run, saved_at, *rest in rows]
+
+
+def read_input(connection: sa.Connection, source: Input) -> File:
+    data = connection.execute(sa.select(files.c.data).where(files.c.sha256 == source.sha256)).scalar_one()
+    return File(source.file, data)
