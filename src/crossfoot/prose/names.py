@@ -1,0 +1,85 @@
+"""Finding many names in a text at once: whole words, any case, in time that does not grow with the number of names."""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+K = TypeVar("K", bound=Hashable)
+
+# Spaces, hyphens, underscores and Markdown's marks only separate: "STR-104", "STR 104" and "**STR** 104" are one name.
+_TOKEN = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|[^\w\s*`\-‐‑\u00ad\u200b]")
+_SAME = {"&": "and", "’": "'", "‘": "'", "–": "—"}
+_DIGITS_GO_ON = re.compile(r"[.,]\d|%")
+_DIGITS_BEFORE = re.compile(r"\d[.,]|.?[$€£¥₹]", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention(Generic[K]):
+    """A name at `text[start:end]`. `keys` has more than one entry when several things go by that name."""
+
+    start: int
+    end: int
+    keys: tuple[K, ...]
+
+
+@dataclass(slots=True)
+class _Node(Generic[K]):
+    keys: dict[K, None] = field(default_factory=dict)
+    following: "dict[str, _Node[K]]" = field(default_factory=dict)
+
+
+@lru_cache(maxsize=65_536)
+def _fold(token: str) -> str:
+    if token.isascii():
+        return _SAME.get(token) or token.lower()
+    letters = unicodedata.normalize("NFKD", _SAME.get(token, token)).casefold()
+    return "".join(c for c in letters if not unicodedata.combining(c))
+
+
+def words(text: str) -> tuple[str, ...]:
+    """The words and marks of a name as they are compared: without case, accents or separators."""
+    return tuple(map(_fold, _TOKEN.findall(text)))
+
+
+class Names(Generic[K]):
+    """Built from `(name, key)` pairs. Names are plain text, never patterns."""
+
+    def __init__(self, names: Iterable[tuple[str, K]]) -> None:
+        self._root: _Node[K] = _Node()
+        for name, key in names:
+            node = self._root
+            for word in words(name):
+                node = node.following.get(word) or node.following.setdefault(word, _Node())
+            node.keys[key] = None
+
+    def find(self, text: str, start: int = 0, end: int | None = None) -> list[Mention[K]]:
+        """The names in `text[start:end]`, in order. Of two that overlap, the first wins, and then the longer."""
+        tokens = list(_TOKEN.finditer(text, start, len(text) if end is None else end))
+        folded = [_fold(token[0]) for token in tokens]
+        mentions: list[Mention[K]] = []
+        free = 0
+        for first, word in enumerate(folded):
+            node = self._root.following.get(word)
+            if node is None or first < free or _starts_inside_number(text, tokens[first].start()):
+                continue
+            last, longest = first, None
+            while node is not None:
+                if node.keys and not _ends_inside_number(text, tokens[last].end()):
+                    longest, free = Mention(tokens[first].start(), tokens[last].end(), tuple(node.keys)), last + 1
+                last += 1
+                node = node.following.get(folded[last]) if last < len(folded) else None
+            if longest:
+                mentions.append(longest)
+        return mentions
+
+
+def _starts_inside_number(text: str, at: int) -> bool:
+    return text[at].isdigit() and bool(_DIGITS_BEFORE.fullmatch(text, max(0, at - 2), at))
+
+
+def _ends_inside_number(text: str, at: int) -> bool:
+    """The name "Store 1" is not in "store 1,200.00"."""
+    return text[at - 1].isdigit() and bool(_DIGITS_GO_ON.match(text, at))
