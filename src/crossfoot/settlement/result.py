@@ -1,0 +1,144 @@
+"""What an analysis, a query and a question return. Money is `Decimal`, in major units of the currency it is filed under."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """gross + fees + special_fees + other + difference = net, exactly. Charges are negative."""
+
+    rows: int
+    gross: Decimal
+    fees: Decimal
+    special_fees: Decimal
+    other: Decimal
+    difference: Decimal
+    net: Decimal
+    break_count: int
+    balanced: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CurrencyTotals(Totals):
+    by_batch: dict[str, Totals]
+    by_type: dict[str, Totals]
+
+
+@dataclass(frozen=True, slots=True)
+class MethodFees:
+    """One payment method, or one brand and country of card. A part that the report leaves blank is empty."""
+
+    method: str
+    card_brand: str
+    card_country: str
+    rows: int
+    gross: Decimal
+    fees: Decimal
+    by_column: dict[str, Decimal]
+
+    @property
+    def label(self) -> str:
+        return " ".join(filter(None, (self.method, self.card_brand, self.card_country))) or "No payment method"
+
+
+@dataclass(frozen=True, slots=True)
+class Fees:
+    """Three splits of one currency's `fees`, the largest charge first."""
+
+    by_column: dict[str, Decimal]
+    by_model: dict[str, Decimal]
+    by_method: tuple[MethodFees, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Break:
+    """A row that does not tie. `difference` is actual less expected, and `text` is the row as the file has it."""
+
+    file: str
+    line: int
+    transaction_id: str
+    transaction_type: str
+    currency: str
+    expected: Decimal
+    actual: Decimal
+    difference: Decimal
+    reason: str
+    cause: str | None
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Breaks that share the values in `where`. A `cause` reproduces the difference of every one of them exactly."""
+
+    currency: str
+    where: dict[str, str]
+    rows: int
+    amount: Decimal
+    cause: str | None
+    column: str | None
+    explanation: str
+    article: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A reason to doubt that the files are complete, or completely understood."""
+
+    kind: str
+    message: str
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FileRead:
+    file: str
+    rows: int
+    empty_batch: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """`currencies`, `fees` and `unattributed` are keyed by settlement currency. `breaks` holds the first 100."""
+
+    rows: int
+    files: tuple[FileRead, ...]
+    currencies: dict[str, CurrencyTotals]
+    fees: dict[str, Fees]
+    breaks: tuple[Break, ...]
+    attribution: tuple[Group, ...]
+    unattributed: dict[str, Decimal]
+    warnings: tuple[Notice, ...]
+
+    @property
+    def break_count(self) -> int:
+        return sum(totals.break_count for totals in self.currencies.values())
+
+    @property
+    def raised(self) -> bool:
+        """Whether anything needs a person's attention."""
+        return bool(self.break_count or self.warnings)
+
+
+Cell = str | int | Decimal | None
+
+
+@dataclass(frozen=True, slots=True)
+class QueryResult:
+    """`matched` counts the report's rows that passed WHERE, before grouping and LIMIT."""
+
+    columns: tuple[str, ...]
+    rows: tuple[dict[str, Cell], ...]
+    matched: int
+    warnings: tuple[Notice, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`coverage` is `article`, `nearest` (related facts only) or `declined`. `articles` holds the ids drawn on."""
+
+    text: str
+    coverage: str
+    articles: tuple[str, ...]
