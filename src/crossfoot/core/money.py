@@ -37,7 +37,7 @@ def to_decimal(cents: int, currency: str) -> Decimal:
     return Decimal(f"{cents}e-{minor_units(currency)}")
 
 
-def round_cents(exact: Fraction, rounding: Rounding) -> int:
+def round_cents(exact: Fraction | int, rounding: Rounding) -> int:
     """Round a fraction of a cent: towards zero, or half away from zero."""
     if rounding == "half up":
         exact += Fraction(1 if exact > 0 else -1, 2)

@@ -40,6 +40,7 @@ class Terms:
     flat_cents: int | None = None
     minimum_cents: int | None = None
     maximum_cents: int | None = None
+    billing: Billing | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +55,10 @@ class Charter:
     admin_cap_rate: Decimal | None
     admin_cap_year_to_date: bool = False
     year_start: date | None = None
+    year_so_far_cents: tuple[int, int] | None = None
+    """Contributions received and administration spent earlier in the year, where the charter table states them."""
     effective: tuple[date, date] = (date.min, date.max)
     effective_evidence: Evidence | None = None
-    billing: Billing | None = None
     rounding: Rounding = "down"
     tolerance_cents: int = 0
     split_waiver: bool = False

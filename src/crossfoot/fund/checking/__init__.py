@@ -1,0 +1,1 @@
+"""Pure functions from a period, and what is known of it, to its result."""

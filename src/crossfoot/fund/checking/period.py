@@ -1,0 +1,197 @@
+"""The check itself: one pure function of a period and what is known of it."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar, get_args
+
+from crossfoot.core.evidence import Input, stable_id
+from crossfoot.core.money import money
+from crossfoot.fund.checking.cash import cash
+from crossfoot.fund.checking.contributions import Account, store_findings, store_result
+from crossfoot.fund.checking.obligations import obligations
+from crossfoot.fund.checking.reports import missing_reports, paid_without_report
+from crossfoot.fund.checking.settlements import Settlements, settlements
+from crossfoot.fund.checking.spend import SpendCheck, YearSoFar, check_spend
+from crossfoot.fund.checking.terms import TermsBook
+from crossfoot.fund.model import Doubt, Period, Receipt, Sales
+from crossfoot.fund.notes.reader import Verdict
+from crossfoot.fund.proof import BankProof
+from crossfoot.fund.result import (
+    BankUnmatched,
+    Decision,
+    Finding,
+    FindingKind,
+    PeriodResult,
+    Register,
+    ReviewItem,
+    StoreResult,
+    Totals,
+)
+from crossfoot.fund.rulebook import Rule, Rulebook
+
+_Row = TypeVar("_Row", Sales, Receipt)
+_RANK = {kind: rank for rank, kind in enumerate(get_args(FindingKind))}
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """What is known of a period from outside its columns. `register` is None when no register was given."""
+
+    rulebook: Rulebook
+    register: Register | None = None
+    register_input: Input | None = None
+    verdicts: Sequence[Verdict] = ()
+    bank: BankProof | None = None
+    decisions: Sequence[Decision] = ()
+    year: YearSoFar | None = field(default_factory=YearSoFar)
+
+
+def digest(period: Period, known: Known) -> str:
+    """Takes the register's state and not its file, which changes whenever another period is added to it."""
+    inputs = (*period.inputs, *(known.bank.inputs if known.bank else ()), known.rulebook.input)
+    parts = (period.id, known.register or "active", *sorted({each.sha256 for each in inputs}))
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
+
+
+def check_period(period: Period, known: Known) -> PeriodResult:
+    decisions = {decision.item: decision for decision in known.decisions}
+    settled = settlements(period, known.verdicts, decisions)
+    accounts, doubts = _accounts(period, settled, known.bank)
+    stores = tuple(store_result(account, period) for account in accounts)
+    spend = check_spend(period, sum(store.received_cents for store in stores), known.year)
+    totals = _totals(period, stores, spend)
+
+    found = [f for each, store in zip(accounts, stores, strict=True) for f in store_findings(each, store, period)]
+    findings = tuple(sorted((*found, *spend.findings), key=lambda f: (_RANK[f.finding], -abs(f.amount_cents))))
+    headline = findings[0] if findings else None
+    register = known.register or "active"
+    shortfall = totals.required_cents - totals.received_cents
+    rule = known.rulebook.decide(register, headline.finding if headline else "none", shortfall - totals.tolerated_cents)
+
+    doubts += (*period.doubts, *spend.doubts, *(known.bank.doubts if known.bank else ()), *_lapsed(period, register))
+    raised = [*(item for each in accounts for item in each.cash.reviews), *(_review(period, each) for each in doubts)]
+    closed = {item.id for item in raised if item.id in decisions and decisions[item.id].outcome == "reviewed"}
+    reviews = (*settled.reviews, *{item.id: item for item in raised if item.id not in closed}.values())
+    applied = tuple(
+        d for d in decisions.values() if d.item in closed or d.item in settled.decided or d.outcome == "credit"
+    )
+
+    outside = (*(known.bank.inputs if known.bank else ()), known.register_input, known.rulebook.input)
+    return PeriodResult(
+        id=period.id,
+        brand=period.charter.brand,
+        fund=period.charter.fund,
+        charter=period.charter.reference,
+        period_start=period.start,
+        period_end=period.end,
+        currency=period.charter.currency,
+        register=register,
+        contribution_shortfall_cents=shortfall,
+        ineligible_spend_cents=sum(row.ineligible_cents for row in spend.rows),
+        finding=headline.finding if headline else "none",
+        position=rule.position,
+        action=rule.action,
+        rule=rule.id,
+        rule_text=rule.text,
+        citation=headline.evidence[0].text if headline else None,
+        confidence=settled.confidence,
+        why=_why(period, headline, rule, shortfall),
+        provisional=bool(reviews),
+        totals=totals,
+        findings=findings,
+        stores=stores,
+        spend=spend.rows,
+        admin_cap=spend.cap,
+        bank_unmatched=_unmatched(known.bank, spend),
+        needs_review=reviews,
+        assumptions=(*_assumptions(period, known, stores), *period.assumptions),
+        decisions=applied,
+        inputs=tuple(dict.fromkeys((*period.inputs, *(each for each in outside if each)))),
+        digest=digest(period, known),
+    )
+
+
+def _by_store(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.store].append(row)
+    return grouped
+
+
+def _accounts(period: Period, settled: Settlements, bank: BankProof | None) -> tuple[list[Account], list[Doubt]]:
+    book, all_sales, all_receipts = TermsBook(period), _by_store(period.sales), _by_store(period.receipts)
+    accounts, doubts = [], []
+    for store in period.stores:
+        sales, receipts, notes = all_sales[store.id], all_receipts[store.id], settled.notes.get(store.id, ())
+        pending = paid_without_report(sales, receipts, period)
+        if missing := missing_reports(store, sales, period):
+            doubts.append(missing)
+        elif pending:
+            reason = f"{store.id} remitted for days on which it has no sales and is not listed as open."
+            doubts.append(Doubt("no_sales_report", store.id, reason, tuple(each.working.evidence for each in pending)))
+        if sales or pending or notes:
+            owed = obligations(sales, book.timeline(store), period) + pending
+            accounts.append(Account(store, owed, receipts, cash(period, store.id, receipts, notes, bank), notes))
+    return accounts, doubts
+
+
+def _totals(period: Period, stores: Sequence[StoreResult], spend: SpendCheck) -> Totals:
+    received, spent = sum(store.received_cents for store in stores), sum(row.amount_cents for row in spend.rows)
+    opening = period.prior_balance_cents
+    return Totals(
+        required_cents=sum(store.required_cents for store in stores),
+        remitted_cents=sum(store.remitted_cents for store in stores),
+        received_cents=received,
+        underpaid_cents=sum(max(store.difference_cents, 0) for store in stores),
+        overpaid_cents=sum(max(-store.difference_cents, 0) for store in stores),
+        tolerated_cents=sum(store.parts.get("tolerated", 0) for store in stores),
+        spend_cents=spent,
+        opening_balance_cents=opening,
+        closing_balance_cents=None if opening is None else opening + received - spent,
+    )
+
+
+def _lapsed(period: Period, register: Register) -> Iterator[Doubt]:
+    first, last = period.charter.effective
+    if register == "active" and not (first <= period.start and period.end <= last):
+        reason = f"The fund is taken as active, but {period.start} to {period.end} is not within its charter's effective dates."
+        yield Doubt(
+            "charter_dates", "charter", reason, (period.charter.effective_evidence or period.charter.terms.evidence,)
+        )
+
+
+def _review(period: Period, doubt: Doubt) -> ReviewItem:
+    name = stable_id("R", period.id, doubt.kind, doubt.subject, *((each.line, each.text) for each in doubt.evidence))
+    return ReviewItem(name, doubt.kind, doubt.subject, doubt.reason, doubt.evidence)
+
+
+def _unmatched(bank: BankProof | None, spend: SpendCheck) -> BankUnmatched | None:
+    if bank is None:
+        return None
+    unpaid = tuple(spend.rows[index] for index in bank.unpaid_allocations)
+    return BankUnmatched(bank.unmatched_credits, bank.unmatched_debits, unpaid)
+
+
+def _why(period: Period, headline: Finding | None, rule: Rule, shortfall: int) -> str:
+    currency = period.charter.currency
+    if headline:
+        amount = money(abs(headline.amount_cents), currency)
+        facts = f"{headline.subject} (line {headline.evidence[0].line}) has the finding {headline.finding} for {amount}"
+    else:
+        facts = f"No row has a finding and the shortfall is {money(shortfall, currency)}"
+    joint = f", but the register says {rule.register}, so" if rule.register else ", so"
+    return f"{facts}{joint} rule {rule.id} gives {rule.position} and {rule.action}."
+
+
+def _assumptions(period: Period, known: Known, stores: Sequence[StoreResult]) -> Iterator[str]:
+    if known.register is None:
+        yield "No register was given, so the fund is taken as active."
+    if known.bank is None:
+        yield "No bank statement was given, so receipts were not checked against the bank."
+    if estimated := [store.store for store in stores if any(working.estimate for working in store.working)]:
+        names = ", ".join(estimated[:10]) + (f" and {len(estimated) - 10:,} more" if estimated[10:] else "")
+        yield f"The required amount is an estimate for {names}; each store's working says why."
+    if outside := [row.id for row in period.allocations if row.date and not period.start <= row.date <= period.end]:
+        yield f"Spend dated outside the period is counted in it: {', '.join(outside[:10])}{', ...' if outside[10:] else '.'}"

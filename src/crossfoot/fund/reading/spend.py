@@ -1,0 +1,79 @@
+"""The spend table, and the `accounts` table that gives ledger accounts their categories."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from crossfoot.fund.model import Allocation, Note
+from crossfoot.fund.reading.cells import Cells
+from crossfoot.fund.result import ReportGroup
+from crossfoot.tables.headings import fold
+from crossfoot.tables.sheets import Row
+
+_NUMBERED = re.compile(r"(\d[\d.-]*)\W*(.*)", re.DOTALL)
+_NO_CATEGORY = ("uncategorised", "uncategorized", "uncategorizedexpense", "unclassified", "unassigned", "suspense")
+
+
+def read_accounts(tables: Sequence[Cells]) -> tuple[dict[str, str], dict[str, str]]:
+    """The category of each account, and the report group of each category that states one."""
+    categories: dict[str, str] = {}
+    groups: dict[str, str] = {}
+    for cells in tables[:1]:
+        for row in cells.rows if cells.require("account", "category") else []:
+            account, category, group = (cells.text(row, field) for field in ("account", "category", "group"))
+            if fold(categories.setdefault(fold(account), category)) != fold(category):
+                cells.refuse(row, f"Account {account} is given two categories.", "Keep one.")
+            if group and group.casefold() not in get_args(ReportGroup):
+                remedy = f"Write one of: {', '.join(get_args(ReportGroup))}."
+                cells.refuse(row, f"'{group}' is not a report group.", remedy, group)
+            elif group:
+                groups[fold(category)] = group.casefold()
+    categories.pop("", None)
+    return categories, groups
+
+
+def read_spend(cells: Cells, accounts: Mapping[str, str], eligible: Sequence[str]) -> list[Allocation]:
+    has_amount = cells.require("amount") if not cells.has("debit") else True
+    if not (cells.has("account") or cells.require("category")) or not has_amount:
+        return []
+    cells.require_single("amount", "category")
+    allocations = []
+    for row in cells.rows:
+        name = cells.text(row, "id") or f"spend line {row.evidence.line}"
+        category, payee = _category(cells, row, accounts), cells.text(row, "payee")
+        if (
+            cells.papers.is_pack
+            and not payee
+            and any(category.casefold().startswith(f"{e.casefold()} ") for e in eligible)
+        ):
+            cells.refuse(row, "The category and the payee run together.", "Put two spaces between them.", category)
+        allocations.append(
+            Allocation(name, cells.date(row, "date"), category, payee, _amount(cells, row), row.evidence)
+        )
+        for memo in cells.texts(row, "memo"):
+            if re.search(r"contribut|remit|\bdues\b|\blevy\b", memo, re.IGNORECASE):
+                cells.papers.add_aside(Note(memo, row.evidence))
+    cells.finish()
+    return allocations
+
+
+def _amount(cells: Cells, row: Row) -> int:
+    if cells.has("amount"):
+        return cells.cents(row, "amount", required=True) or 0
+    credit = cells.cents(row, "credit")
+    debit = cells.cents(row, "debit", required=not cells.text(row, "credit"))
+    return (debit or 0) - abs(credit or 0)
+
+
+def _category(cells: Cells, row: Row, accounts: Mapping[str, str]) -> str:
+    """Empty for a line that has no category, or whose account the fund has not mapped."""
+    stated, account = cells.text(row, "category"), cells.text(row, "account")
+    text = stated or account
+    numbered = _NUMBERED.fullmatch(text)
+    mapped = next(
+        (accounts[key] for key in map(fold, (text, *(numbered.groups() if numbered else ()))) if key in accounts), ""
+    )
+    if mapped or (accounts and not stated):
+        return mapped
+    name = numbered[2] if numbered and (not stated or not numbered[2]) else text
+    return "" if fold(name) in ("", *_NO_CATEGORY) or name.startswith(("#", "=")) else " ".join(name.split())

@@ -1,0 +1,105 @@
+"""The `terms` table: dated rates, fees and waivers, for one store or for all."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+
+from crossfoot.fund.model import Terms
+from crossfoot.fund.reading import wording
+from crossfoot.fund.reading.cells import Cells, is_nothing, store_key
+from crossfoot.fund.reading.papers import Papers
+from crossfoot.tables.headings import fold
+from crossfoot.tables.sheets import Row
+
+_FEES = ("flat", "minimum", "maximum")
+_EVERY_STORE = ("all", "allstores", "everystore")
+
+
+def check_terms(terms: Terms, fees: Iterable[tuple[str, str]], papers: Papers) -> Terms:
+    """Refuse terms that contradict themselves, and take the billing interval from a fee that names one."""
+    named = {wording.billing_named(label, text) for label, text in fees if not is_nothing(text)}
+    billings = (named | {terms.billing}) - {None}
+    if len(billings) > 1:
+        papers.refuse(terms.evidence, "These terms name two billing intervals.", "State every fee for the same one.")
+    if sum(way is not None for way in (terms.rate, terms.tiers, terms.flat_cents)) > 1:
+        papers.refuse(terms.evidence, "These terms give more than one of a rate, tiers and a flat fee.", "Keep one.")
+    if terms.maximum_cents is not None and (terms.minimum_cents or 0) > terms.maximum_cents:
+        papers.refuse(terms.evidence, "The minimum is above the maximum.", "Correct one of them.")
+    if terms.start and terms.end and terms.end < terms.start:
+        papers.refuse(terms.evidence, "These terms end before they start.", "Correct the dates.")
+    return replace(terms, billing=billings.pop()) if billings else terms
+
+
+def read_terms(cells: Cells) -> list[tuple[Terms, date | None]]:
+    """Each row's terms and waiver end."""
+    if not cells.require("store"):
+        return []
+    cells.require_single("rate", "waiver_end", *_FEES)
+    rows = [(_row_terms(cells, row), cells.date(row, "waiver_end")) for row in cells.rows]
+    for column in cells.unread_columns():
+        remedy = "Rename it to a term from the manual, or to 'Note' if it changes no figure."
+        cells.refuse(cells.header, f"The terms column '{cells.header.cell(column)}' is not a known term.", remedy)
+    cells.finish()
+    return rows
+
+
+def _row_terms(cells: Cells, row: Row) -> Terms:
+    def fee(field: str) -> int | None:
+        column = cells.column(field)
+        mark = None if column is None else cells.mark(column)
+        return cells.read(row, field, lambda text: wording.read_fee(text, mark, cells.currency))
+
+    store = cells.text(row, "store")
+    if not store:
+        cells.refuse(row, "These terms name no store.", "Name the store, or write 'all'.")
+    terms = Terms(
+        row.evidence,
+        store=None if store == "*" or fold(store) in ("", *_EVERY_STORE) else store,
+        start=cells.date(row, "start"),
+        end=cells.date(row, "end"),
+        rate=cells.rate(row, "rate"),
+        tiers=cells.read(row, "tiers", lambda text: wording.read_tiers(text, cells.currency)),
+        flat_cents=fee("flat"),
+        minimum_cents=fee("minimum"),
+        maximum_cents=fee("maximum"),
+        billing=cells.read(row, "billing", wording.read_billing),
+    )
+    fees = [(cells.header.cell(cells.column(field)), cells.text(row, field)) for field in _FEES]
+    return check_terms(terms, fees, cells.papers)
+
+
+def attach_terms(stated: Iterable[Terms], stores: Mapping[str, str], papers: Papers) -> tuple[Terms, ...]:
+    """Give each store's terms its id as the stores table spells it, and refuse terms that collide."""
+    attached = []
+    for terms in stated:
+        if terms.store is None:
+            attached.append(terms)
+        elif known := stores.get(store_key(terms.store)):
+            attached.append(replace(terms, store=known))
+        else:
+            message = f"Terms are stated for {terms.store}, which is not one of the stores."
+            papers.refuse(terms.evidence, message, "Correct the id, or list the store in the roster.", terms.store)
+    _refuse_collisions(attached, papers)
+    return tuple(attached)
+
+
+def _refuse_collisions(attached: list[Terms], papers: Papers) -> None:
+    """A later start overrules an earlier one, so only two values from the same day cannot be told apart."""
+    by_start = defaultdict(list)
+    for terms in attached:
+        way = (terms.rate, terms.tiers, terms.flat_cents)
+        values = {
+            "rate": None if way == (None,) * 3 else way,
+            "minimum": terms.minimum_cents,
+            "maximum": terms.maximum_cents,
+        }
+        for name, value in values.items():
+            if value is not None:
+                by_start[terms.store, terms.start, name].append((value, terms))
+    for (store, _, name), stated in by_start.items():
+        for (value, first), (other, second) in pairwise(sorted(stated, key=lambda pair: pair[1].end or date.max)):
+            if value != other and first.end == second.end:
+                message = f"{store or 'Every store'} has another {name} for the same dates, at {first.evidence.place}."
+                papers.refuse(second.evidence, message, "Keep one, or give each its own From date.")

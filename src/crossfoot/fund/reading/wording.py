@@ -1,0 +1,141 @@
+"""The few phrases that a charter or a store's row may use for a term. Any other wording is refused."""
+
+import re
+from datetime import date
+from decimal import Decimal
+
+from crossfoot.core.errors import BadValue
+from crossfoot.core.money import Rounding
+from crossfoot.fund.model import Basis, Billing, Tier
+from crossfoot.tables.dates import DateOrder, find_dates, read_date
+from crossfoot.tables.headings import fold
+from crossfoot.tables.numbers import Mark, read_cents, read_rate
+
+_BASIS = re.compile(
+    r"(?:(?:net |gross |reported )?sales )?(gross|net)"
+    r"(?: of (?:the |all )?(?:third party |3rd party )?delivery(?: commissions?| comm| fees)?)?"
+)
+_RATE_OF = re.compile(r"(.*?)(?: of (?:the )?(?:net |gross |reported )?sales)?\.?", re.IGNORECASE)
+_CAP_OF = re.compile(
+    r"(.*?)(?: of (?:the )?(?:contributions(?: received)?|receipts))?"
+    r"(?: in the period| per period|(,? (?:tested )?\(?(?:year[- ]to[- ]date|ytd)\)?))?\.?",
+    re.IGNORECASE,
+)
+_PER = re.compile(r"(.*?) ?(?:(?:\ba|\bper|\beach|/) ?(week|month|period)|(week|month)ly)?", re.IGNORECASE)
+_VARIANCE = re.compile(r"(.+?)(?: at|:| =) (\d[^()]*?)(?: \(.*\))?\.?", re.IGNORECASE)
+_NO_VARIANCE = re.compile(
+    r"(?:none|n/?a|-)?[ ,]*(?:all (?:other )?stores (?:are )?at the system rate)?\.?", re.IGNORECASE
+)
+_TIER = re.compile(r"(.+?)(?: (up to|to|above|over|from) (.+)| (?:above|thereafter|after))?", re.IGNORECASE)
+
+
+def squeeze(text: str) -> str:
+    if len(text) > 2_000:
+        raise BadValue("The value is over the limit of 2,000 characters.")
+    return " ".join(text.split())
+
+
+def _whole(pattern: re.Pattern[str], text: str) -> re.Match[str]:
+    match = pattern.fullmatch(squeeze(text))
+    if not match:
+        raise BadValue(f"'{text}' cannot be read.")
+    return match
+
+
+def read_basis(text: str) -> Basis:
+    match = _BASIS.fullmatch(" ".join(re.findall(r"\w+", text.casefold())))
+    if not match:
+        message = f"'{text}' does not say how delivery commission is treated."
+        raise BadValue(message, "Write 'gross of delivery' or 'net of delivery'.")
+    return "gross of delivery" if match[1] == "gross" else "net of delivery"
+
+
+def read_system_rate(text: str) -> Decimal:
+    return read_rate(_whole(_RATE_OF, text)[1])
+
+
+def read_cap(text: str) -> tuple[Decimal | None, bool]:
+    """The cap's rate, and whether it is tested year to date."""
+    if fold(text) in ("none", "nocap", "na", "uncapped"):
+        return None, False
+    match = _whole(_CAP_OF, text)
+    return read_rate(match[1], fraction_below=Decimal("0.5")), bool(match[2])
+
+
+def read_choice(text: str, yes: tuple[str, ...], no: tuple[str, ...]) -> bool:
+    if fold(text) not in map(fold, yes + no):
+        raise BadValue(f"'{text}' is not one of the choices.", f"Write '{yes[0]}' or '{no[0]}'.")
+    return fold(text) in map(fold, yes)
+
+
+def read_rounding(text: str) -> Rounding:
+    up = read_choice(text, ("half up", "round half up", "nearest", "nearest cent"), ("down", "round down", "truncate"))
+    return "half up" if up else "down"
+
+
+def read_billing(text: str) -> Billing:
+    choices: tuple[Billing, ...] = ("week", "month", "period")
+    for billing in choices:
+        if fold(text) in (billing, f"{billing}ly", f"per{billing}"):
+            return billing
+    raise BadValue(f"'{text}' is not a billing interval.", "Write 'week', 'month' or 'period'.")
+
+
+def read_fee(text: str, mark: Mark | None, currency: str) -> int:
+    """`125.00`, or `125.00 a week`."""
+    match = _whole(_PER, text)
+    cents = read_cents(match[1] if match[2] or match[3] else text, mark, currency)
+    if cents < 0:
+        raise BadValue(f"'{text}' is negative.")
+    return cents
+
+
+def billing_named(label: str, text: str) -> Billing | None:
+    """The interval that a fee names beside its amount, or in a label such as `Weekly minimum`."""
+    match = re.search(r"week|month|period", f"{text} {label}", re.IGNORECASE)
+    return read_billing(match[0]) if match else None
+
+
+def read_tiers(text: str, currency: str) -> tuple[Tier, ...]:
+    """`3% up to 20,000; 2% above`, or `3%; 2% above 20,000`."""
+    remedy = "Write the tiers from the lowest, like: 3% up to 20,000.00; 2% above."
+    tiers: list[Tier] = []
+    floor: int | None = 0
+    for part in text.split(";"):
+        rate, word, amount = _whole(_TIER, part).groups()
+        limit = read_cents(amount, None, currency) if amount else None
+        is_ceiling = bool(word) and word.lower().endswith("to")
+        start = floor if is_ceiling or limit is None else limit
+        if start is None or floor not in (None, start) or (tiers and start <= tiers[-1].from_cents):
+            raise BadValue(f"The tiers '{text}' leave a gap or overlap.", remedy)
+        tiers.append(Tier(start, read_rate(rate)))
+        floor = limit if is_ceiling else None
+    if floor is not None:
+        raise BadValue(f"The tiers '{text}' give no rate for sales above the last one.", remedy)
+    return tuple(tiers)
+
+
+def read_variances(text: str) -> list[tuple[str, Decimal]]:
+    """`none; ...` or `STR-1 at 2.75 pct (why); STR-2 at ...`"""
+    variances = []
+    for part in re.sub(r"\([^()]*\)", "", text).split(";"):
+        if _NO_VARIANCE.fullmatch(squeeze(part)):
+            continue
+        if not (match := _VARIANCE.fullmatch(squeeze(part))):
+            remedy = "Write each like 'STR-1 at 2.75 pct (why)', with a semicolon between them, or write 'none'."
+            raise BadValue(f"'{part.strip()}' is not a store with its rate.", remedy)
+        variances.append((match[1], read_system_rate(match[2])))
+    return variances
+
+
+def read_span(text: str, order: DateOrder | None) -> tuple[date, date]:
+    dates = find_dates(squeeze(text))
+    if len(dates) != 2:
+        raise BadValue(f"'{text}' is not two dates.", "Write it like 2026-05-01 to 2026-07-31.")
+    return read_date(dates[0], order), read_date(dates[1], order)
+
+
+def read_list(text: str) -> tuple[str, ...]:
+    """Items are parted by semicolons or line breaks, or else by commas."""
+    items = re.split(r"[;\n]" if ";" in text else r"[,\n]", text)
+    return tuple(item for raw in items if (item := " ".join(raw.split()).removeprefix("and ").strip(".")))

@@ -1,0 +1,120 @@
+"""The rule table that turns register, finding and the shortfall's sign into a position and an action."""
+
+import tomllib
+from collections import Counter
+from dataclasses import MISSING, dataclass, fields
+from itertools import product
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.evidence import Input
+from crossfoot.core.files import StrPath, read_file
+from crossfoot.core.limits import MB
+from crossfoot.fund.result import Action, FindingKind, Position, Register
+
+BUILT_IN = str(Path(__file__).with_name("afr-2026.toml"))
+
+Sign = Literal["above zero", "below zero", "zero"]
+_VOCABULARY = {"register": Register, "finding": FindingKind, "shortfall": Sign, "position": Position, "action": Action}
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    id: str
+    position: Position
+    action: Action
+    register: Register | None = None
+    finding: FindingKind | None = None
+    shortfall: Sign | None = None
+    text: str = ""
+    keywords: tuple[str, ...] = ()
+
+    @property
+    def fires_on(self) -> str:
+        stated = (("register", self.register), ("finding", self.finding), ("shortfall", self.shortfall))
+        return " and ".join(f"{name} {value}" for name, value in stated if value) or "anything"
+
+    def matches(self, register: Register, finding: FindingKind, sign: Sign) -> bool:
+        return self.register in (None, register) and self.finding in (None, finding) and self.shortfall in (None, sign)
+
+
+@dataclass(frozen=True, slots=True)
+class Rulebook:
+    id: str
+    description: str
+    rules: tuple[Rule, ...]
+    input: Input
+
+    def decide(self, register: Register, finding: FindingKind, shortfall_cents: int) -> Rule:
+        sign: Sign = "above zero" if shortfall_cents > 0 else "below zero" if shortfall_cents else "zero"
+        return next(rule for rule in self.rules if rule.matches(register, finding, sign))
+
+    @property
+    def text(self) -> str:
+        rules = (f"{r.id}: on {r.fires_on}, position {r.position} and action {r.action}. {r.text}" for r in self.rules)
+        return "\n".join((self.id, self.description, "The first rule that matches decides.", *rules))
+
+
+def load_rulebook(path: StrPath | None = None) -> Rulebook:
+    """AFR-2026, or a user's own table, which is refused if it uses an unknown word or leaves a case undecided."""
+    file = read_file(path or BUILT_IN, MB)
+    try:
+        data = tomllib.loads(file.text())
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        faults = [f"This is not readable as TOML: {error}."]
+    else:
+        faults = _faults_in_wording(data)
+    if not faults:
+        rules = tuple(Rule(**{**rule, "keywords": tuple(rule.get("keywords", ()))}) for rule in data["rule"])
+        faults = _faults_in_coverage(rules)
+    if faults:
+        remedy = "'crossfoot fund rules' prints a rulebook to start from."
+        raise InputError(*(Problem(fault, file.name, remedy=remedy) for fault in faults))
+    return Rulebook(str(data.get("id", Path(file.name).stem)), str(data.get("description", "")), rules, file.input)
+
+
+def rule_records(rulebook: StrPath | None = None) -> list[dict[str, Any]]:
+    """The rules with their prose, as the records that `crossfoot.audit` checks citations against."""
+    return [
+        {"id": rule.id, "title": rule.text or rule.fires_on, "body": rule.text, "keywords": list(rule.keywords)}
+        for rule in load_rulebook(rulebook).rules
+    ]
+
+
+def _faults_in_wording(data: dict[str, Any]) -> list[str]:
+    faults = [f"'{key}' is not part of a rulebook." for key in data if key not in ("id", "description", "rule")]
+    rules = data.get("rule")
+    if not isinstance(rules, list) or not all(isinstance(rule, dict) for rule in rules):
+        return [*faults, "The rulebook has no [[rule]] tables."]
+    known = {field.name: field.default is MISSING for field in fields(Rule)}
+    for number, rule in enumerate(rules, 1):
+        name = f"Rule {rule.get('id', number)}"
+        faults += [f"{name} has no '{key}'." for key, required in known.items() if required and key not in rule]
+        for key, value in rule.items():
+            if key not in known:
+                faults.append(f"{name}: '{key}' is not something that a rule can say.")
+            elif key in _VOCABULARY and value not in (words := get_args(_VOCABULARY[key])):
+                faults.append(f"{name}: {key} '{value}' is not one of {', '.join(words)}.")
+            elif key == "keywords" and not (isinstance(value, list) and all(isinstance(word, str) for word in value)):
+                faults.append(f"{name}: keywords must be a list of text.")
+            elif key != "keywords" and not isinstance(value, str):
+                faults.append(f"{name}: {key} must be text.")
+    return faults
+
+
+def _faults_in_coverage(rules: tuple[Rule, ...]) -> list[str]:
+    faults = [f"Two rules have the id {name}." for name, n in Counter(rule.id for rule in rules).items() if n > 1]
+    undecided = []
+    for case in product(get_args(Register), get_args(FindingKind), get_args(Sign)):
+        rule = next((rule for rule in rules if rule.matches(*case)), None)
+        if rule is None:
+            undecided.append(case)
+        elif case[1] == "settled_remittance" and rule.action == "FLAG":
+            faults.append(f"Rule {rule.id} would FLAG a settled remittance, but a note can only raise a hold.")
+    if undecided:
+        case_text = "register {}, finding {} and shortfall {}".format(*undecided[0])
+        faults.append(
+            f"No rule decides {case_text}" + (f", or {len(undecided) - 1} other cases." if undecided[1:] else ".")
+        )
+    return list(dict.fromkeys(faults))

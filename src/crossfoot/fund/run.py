@@ -1,0 +1,156 @@
+"""One call from paths to results: read the periods, read their notes, match the bank, then check each."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from crossfoot.core.errors import InputError
+from crossfoot.core.files import StrPath
+from crossfoot.fund.checking.period import Known, check_period, digest
+from crossfoot.fund.checking.spend import YearSoFar, cap_on
+from crossfoot.fund.checking.terms import ONE_DAY
+from crossfoot.fund.model import Doubt, Period
+from crossfoot.fund.notes.reader import NoteReader
+from crossfoot.fund.proof import BankProof
+from crossfoot.fund.reading import PeriodRefused, find_periods, read_period
+from crossfoot.fund.register import RegisterFile, load_register
+from crossfoot.fund.result import Decision, PeriodError, PeriodResult
+from crossfoot.fund.rulebook import load_rulebook
+from crossfoot.tables.dates import DateOrder
+
+
+def check(
+    *paths: StrPath,
+    register: StrPath | None = None,
+    rulebook: StrPath | None = None,
+    bank: StrPath | Sequence[StrPath] = (),
+    account: str | None = None,
+    date_order: DateOrder | None = None,
+    reader: NoteReader | None = None,
+    decisions: Mapping[str, Sequence[Decision]] | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[PeriodResult | PeriodError]:
+    """Reconcile every period that `paths` name: packs, workbooks, folders of tables, or folders of those.
+
+    A period that cannot be read gives a `PeriodError`, and the others still run. A bad register, rulebook or `bank`
+    statement raises `InputError`. `decisions` are looked up by each result's `digest`.
+    """
+    rules = load_rulebook(rulebook)
+    states = load_register(register) if register else None
+    statements = [bank] if isinstance(bank, str | Path) else list(bank)
+    found = find_periods(paths)
+    report = progress or (lambda done, total: None)
+
+    results: dict[int, PeriodResult | PeriodError] = {}
+    periods: dict[int, Period] = {}
+    first_paths: dict[str, Path] = {}
+    for index, path in enumerate(found):
+        read = _read(path, date_order, states, first_paths)
+        if isinstance(read, PeriodError):
+            results[index] = read
+        else:
+            periods[index] = read
+        report(index + 1, 2 * len(found))
+
+    def prove(credits: Mapping[tuple[str, str], str]) -> Sequence[BankProof | InputError | None]:
+        if not statements and not any(period.statements for period in periods.values()):
+            return [None] * len(periods)
+        from crossfoot.fund import banking
+
+        return banking.prove(
+            list(periods.values()), statements, account=account, date_order=date_order, credits=credits
+        )
+
+    known: dict[int, Known] = {}
+    verdicts = (reader or _local_reader()).read(list(periods.values()))
+    for (index, period), read_notes, proof in zip(periods.items(), verdicts, prove({}), strict=True):
+        if isinstance(proof, InputError):
+            results[index] = _error(period.id, proof)
+            continue
+        facts = Known(rules, states and states.state(period.id), states and states.input, read_notes, proof)
+        known[index] = (
+            replace(facts, decisions=decisions.get(digest(period, facts), ())) if decisions is not None else facts
+        )
+
+    # A decision is found by a digest that covers the statements, so one about a credit needs a second match.
+    if credits := _credits(periods, known):
+        for index, proof in zip(periods, prove(credits), strict=True):
+            if index in known and isinstance(proof, BankProof):
+                known[index] = replace(known[index], bank=proof)
+
+    years = _Years()
+    for index in sorted(known, key=lambda index: periods[index].start):
+        period = periods.pop(index)
+        results[index] = result = check_period(period, replace(known[index], year=years.before(period)))
+        years.add(period, result)
+        report(len(found) + len(results), 2 * len(found))
+    return [results[index] for index in range(len(found))]
+
+
+def _local_reader() -> NoteReader:
+    from crossfoot.fund.notes.local import LocalReader
+
+    return LocalReader()
+
+
+def _error(period_id: str, error: InputError) -> PeriodError:
+    return PeriodError(period_id, str(error), error.problems)
+
+
+def _read(
+    path: Path, order: DateOrder | None, states: RegisterFile | None, first_paths: dict[str, Path]
+) -> Period | PeriodError:
+    try:
+        period = read_period(path, order)
+    except PeriodRefused as error:
+        return _error(error.period_id, error)
+    try:
+        if states:
+            states.state(period.id)
+    except InputError as error:
+        return _error(period.id, error)
+    if (first := first_paths.setdefault(period.id, path)) is path:
+        return period
+    reason = f"{first} has the id {period.id} too. Both are counted, so one may be a copy or an older version."
+    return replace(period, doubts=(*period.doubts, Doubt("period_repeated", period.id, reason, ())))
+
+
+def _credits(periods: Mapping[int, Period], known: Mapping[int, Known]) -> dict[tuple[str, str], str]:
+    return {
+        (periods[index].id, decision.entry): decision.store
+        for index, facts in known.items()
+        for decision in {decision.item: decision for decision in facts.decisions}.values()
+        if decision.outcome == "credit" and decision.entry and decision.store
+    }
+
+
+class _Years:
+    """Carries each fund's year-to-date figures from a period to the one that starts on the next day."""
+
+    def __init__(self) -> None:
+        self._so_far: dict[object, YearSoFar] = {}
+
+    @staticmethod
+    def _key(period: Period, day: date) -> object:
+        charter = period.charter
+        return charter.brand, charter.fund, charter.currency, charter.year_start, day
+
+    def before(self, period: Period) -> YearSoFar | None:
+        charter = period.charter
+        if not charter.admin_cap_year_to_date or period.start == charter.year_start:
+            return YearSoFar()
+        if carried := self._so_far.get(self._key(period, period.start)):
+            return carried
+        if charter.year_so_far_cents is None:
+            return None
+        received, spent = charter.year_so_far_cents
+        return YearSoFar(received, spent, max(spent - (cap_on(received, charter) or 0), 0))
+
+    def add(self, period: Period, result: PeriodResult) -> None:
+        cap = result.admin_cap
+        if cap.year_to_date and cap.cap_cents is not None:
+            excess = cap.earlier_excess_cents + cap.excess_cents
+            self._so_far[self._key(period, period.end + ONE_DAY)] = YearSoFar(
+                cap.received_cents, cap.spent_cents, excess
+            )
