@@ -1,5 +1,114 @@
 """`crossfoot fund`"""
 
-from crossfoot.cli.common import group
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from crossfoot.cli.common import (
+    AccountOption,
+    DateOrderOption,
+    DbOption,
+    FiguresOutOption,
+    HtmlOption,
+    WorkbookOption,
+    complain,
+    example,
+    finish,
+    group,
+    progress_bar,
+)
+from crossfoot.cli.fund_options import BankOption, PeriodsArgument, RegisterOption, RulebookOption
+
+if TYPE_CHECKING:
+    from crossfoot.fund.notes.reader import NoteReader
 
 app = group("Reconcile a franchise advertising fund.", "crossfoot fund check q2/")
+
+Format = Literal["table", "json", "jsonl", "csv"]
+Reader = Literal["local", "llm"]
+
+
+@app.command(
+    epilog=example(
+        "crossfoot fund check q2.xlsx --bank statement.csv --workbook q2-result.xlsx",
+        "crossfoot fund check packs/ --register register.csv --format jsonl",
+    )
+)
+def check(
+    paths: PeriodsArgument,
+    register: RegisterOption = None,
+    rulebook: RulebookOption = None,
+    bank: BankOption = None,
+    account: AccountOption = None,
+    date_order: DateOrderOption = None,
+    reader: Annotated[
+        Reader, typer.Option("--reader", help="Who reads the notes. 'llm' adds a hosted model to the local reader.")
+    ] = "local",
+    format: Annotated[Format, typer.Option("--format", help="How to print the result.")] = "table",
+    workbook: WorkbookOption = None,
+    html: HtmlOption = None,
+    figures: FiguresOutOption = None,
+    save: Annotated[bool, typer.Option("--save", help="Keep this run, with its inputs, in the history.")] = False,
+    db: DbOption = None,
+) -> None:
+    """Did each store pay what it owes, did the cash arrive, and was the spend allowed?"""
+    from crossfoot import history
+    from crossfoot.fund import PeriodError
+    from crossfoot.fund.outputs import print_results, write_files
+
+    with progress_bar("Checking") as progress:
+        results = history.check(
+            *paths,
+            db=db,
+            save=save,
+            register=register,
+            rulebook=rulebook,
+            bank=bank or (),
+            account=account,
+            date_order=date_order,
+            reader=_note_reader(reader),
+            progress=progress,
+        )
+    errors = [result for result in results if isinstance(result, PeriodError)]
+    print_results(results, format)
+    sys.stdout.flush()
+    for error in errors:
+        complain(error.error)
+    write_files(results, paths, workbook=workbook, html=html, figures=figures)
+    finish(
+        raised=bool(errors) or any(r.raised for r in results if not isinstance(r, PeriodError)), bad_input=bool(errors)
+    )
+
+
+def _note_reader(reader: Reader) -> "NoteReader | None":
+    if reader == "local":
+        return None
+    from crossfoot.fund.notes.hosted import HostedReader
+
+    return HostedReader.from_environment()
+
+
+@app.command(epilog=example("crossfoot fund init q2.xlsx", "crossfoot fund init q2 --csv"))
+def init(
+    name: Annotated[Path, typer.Argument(metavar="NAME", help="The period's name, which is also its id.")],
+    csv: Annotated[bool, typer.Option("--csv", help="Write a folder of CSV tables instead of a workbook.")] = False,
+) -> None:
+    """Write a template period to fill in: a workbook, or a folder of CSV tables."""
+    import shlex
+
+    from crossfoot.fund.template import write_template
+    from crossfoot.render.text import printable
+
+    written = write_template(name, csv=csv)
+    print(printable(f"Wrote {written}. Put your own figures in it, then run:"))
+    print(printable(f"  crossfoot fund check {shlex.quote(str(written))}"))
+
+
+@app.command(epilog=example("crossfoot fund rules > our-rules.toml"))
+def rules() -> None:
+    """Print the built-in rulebook, to read or to start your own from."""
+    from crossfoot.fund.rulebook import BUILT_IN
+
+    print(Path(BUILT_IN).read_text(encoding="utf-8"), end="")

@@ -1,0 +1,122 @@
+"""A reconciliation's figures, with the names that a memo would give them, for `crossfoot audit values`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from crossfoot.core.figures import Aliases, Binding, Figures
+from crossfoot.core.money import to_decimal
+from crossfoot.fund.result import PeriodResult, StoreResult
+
+_METRICS = {
+    "required": ["required contribution", "required contributions", "contributions required", "due", "owed", "owes"],
+    "remitted": ["remittance", "remittances", "recorded as remitted", "scheduled remittance"],
+    "received": ["receipts", "contributions received", "collected", "cash received", "paid", "contributed", "banked"],
+    "shortfall": ["short", "short by", "contribution shortfall", "underpaid", "underpayment", "shortage"],
+    "overpayment": ["overpaid", "prepaid", "prepayment", "over-contributed"],
+    "sales base": ["contribution base", "base"],
+    "sales reported": ["sales", "reported sales"],
+    "contracted rate": ["contribution rate", "agreed rate", "rate"],
+    "applied rate": ["applied"],
+    "spend": ["spent", "spending", "total spend", "expenditure"],
+    "ineligible spend": ["ineligible", "ineligible spending", "disallowed spend", "disallowed"],
+    "administration": ["fund administration", "administration fee", "administration fees", "admin fee", "admin"],
+    "administration cap": ["cap", "admin cap", "administration fee cap", "capped at"],
+    "administration cap rate": ["cap rate"],
+    "administration over the cap": ["over the cap", "above the cap", "excess", "exceeded the cap by"],
+    "opening balance": ["prior balance", "brought forward", "opened at", "opened with"],
+    "closing balance": ["carried forward", "ending balance", "closed at", "closed with"],
+}
+_LEGAL_FORM = re.compile(r",? (?:llc|l\.l\.c|inc|ltd|llp|lp|co|corp|plc|gmbh|pty ltd)\.?$", re.IGNORECASE)
+
+
+def to_figures(results: Sequence[PeriodResult]) -> Figures:
+    """Where a fund has several periods, each figure is bound to its period's id."""
+    dated = len({_fund_name(result) for result in results}) < len(results)
+    bindings = [
+        Binding(subject, metric, value, period=result.id if dated else None)
+        for result in results
+        for subject, metric, value in _figures_of(result)
+    ]
+    used = {binding.metric for binding in bindings}
+    periods = {r.id: [f"period ended {r.period_end}", f"period to {r.period_end}"] for r in results if dated}
+    metrics = {metric: names for metric, names in _METRICS.items() if metric in used}
+    return Figures(tuple(bindings), Aliases(_subject_aliases(results, dated), metrics, periods=periods))
+
+
+def _fund_name(result: PeriodResult) -> str:
+    return result.fund or result.id
+
+
+def _figures_of(result: PeriodResult) -> Iterator[tuple[str, str, Decimal]]:
+    totals, cap, fund = result.totals, result.admin_cap, _fund_name(result)
+    amounts: dict[str, dict[str, int | None]] = {
+        fund: {
+            "required": totals.required_cents,
+            "remitted": totals.remitted_cents,
+            "received": totals.received_cents,
+            **_difference(result.contribution_shortfall_cents),
+            "spend": totals.spend_cents,
+            "ineligible spend": result.ineligible_spend_cents,
+            "administration": cap.spent_cents,
+            "administration cap": cap.cap_cents,
+            "administration over the cap": cap.excess_cents,
+            "opening balance": totals.opening_balance_cents,
+            "closing balance": totals.closing_balance_cents,
+        }
+    }
+    if cap.rate is not None:
+        yield fund, "administration cap rate", cap.rate
+    for store in result.stores:
+        amounts[store.store] = {
+            "required": store.required_cents,
+            "remitted": store.remitted_cents,
+            "received": store.received_cents,
+            **_difference(store.difference_cents),
+            "sales base": store.base_cents,
+            "sales reported": sum(working.reported_cents for working in store.working),
+        }
+        yield from _rates_of(store)
+    ids = Counter(row.allocation for row in result.spend)
+    for row in result.spend:
+        if ids[row.allocation] == 1 and row.allocation not in amounts:
+            amounts[row.allocation] = {"spend": row.amount_cents, "ineligible spend": row.ineligible_cents}
+    for subject, figures in amounts.items():
+        for metric, cents in figures.items():
+            if cents is not None:
+                yield subject, metric, to_decimal(cents, result.currency)
+
+
+def _difference(cents: int) -> dict[str, int]:
+    return {"shortfall": cents, "overpayment": max(-cents, 0)}
+
+
+def _rates_of(store: StoreResult) -> Iterator[tuple[str, str, Decimal]]:
+    for metric, rates in (
+        ("contracted rate", {working.rate for working in store.working}),
+        ("applied rate", {working.applied_rate for working in store.working}),
+    ):
+        if len(rates) == 1 and (rate := rates.pop()) is not None:
+            yield store.store, metric, rate
+
+
+def _subject_aliases(results: Sequence[PeriodResult], dated: bool) -> dict[str, list[str]]:
+    """A name that two subjects answer to, such as a franchisee with two stores, names neither."""
+    names: dict[str, set[str]] = {}
+    for result in results:
+        fund = _fund_name(result)
+        short = re.sub(r" (?:market|fund|co-op|dma)$", "", fund, flags=re.IGNORECASE)
+        names.setdefault(fund, set()).update(
+            (short, f"{short} fund", "the fund", "the market", *([] if dated else [result.id]))
+        )
+        for store in result.stores:
+            numbers = re.findall(r"\d+", store.store)
+            numbered = [f"store {numbers[0]}", f"#{numbers[0]}"] if len(numbers) == 1 else []
+            own = (store.franchisee, _LEGAL_FORM.sub("", store.franchisee), *numbered)
+            names.setdefault(store.store, set()).update(filter(None, own))
+    owners = Counter(name for subject, own in names.items() for name in {n.casefold() for n in (subject, *own)})
+    return {
+        subject: sorted(name for name in own - {subject} if owners[name.casefold()] == 1)
+        for subject, own in names.items()
+    }

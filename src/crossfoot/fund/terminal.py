@@ -1,0 +1,194 @@
+"""Results for the terminal: one period in full, or many as a summary and its schedules."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from crossfoot.core.money import money
+from crossfoot.fund.result import Action, BankLine, Finding, PeriodError, PeriodResult, ReviewItem, StoreResult
+from crossfoot.fund.words import BANK_STATUSES, FINDINGS, PARTS, standing
+from crossfoot.render.terminal import Screen
+from crossfoot.render.text import count
+
+_COLOURS: dict[Action, str] = {"FLAG": "bold red", "HOLD": "bold yellow", "NO-FLAG": "bold green"}
+_STORES_SHOWN_MAX = 50
+_LINES_SHOWN_MAX = 10
+
+
+def show(results: Sequence[PeriodResult | PeriodError]) -> None:
+    screen = Screen()
+    if len(results) > 1:
+        _show_many(screen, results)
+    elif results and isinstance(results[0], PeriodResult):
+        show_period(screen, results[0])
+
+
+def show_headline(screen: Screen, result: PeriodResult) -> None:
+    """Position and action, the two figures, what needs review and every finding."""
+    screen.say(f"{result.id}: {standing(result)}, {result.action}", _COLOURS[result.action])
+    names = ", ".join(name for name in (result.brand, result.fund) if name)
+    screen.say(f"{names}{', ' if names else ''}{result.period_start} to {result.period_end}, in {result.currency}")
+    screen.say(f"Rule {result.rule}: {result.rule_text}")
+    screen.say()
+    figures = (
+        ("Contribution shortfall", result.contribution_shortfall_cents),
+        ("Ineligible spend", result.ineligible_spend_cents),
+    )
+    screen.table((), [(label, money(cents, result.currency)) for label, cents in figures], right=[1])
+    if result.needs_review:
+        screen.heading("Needs review before this result is relied on")
+        for item in result.needs_review:
+            _show_review(screen, item)
+    if result.findings:
+        screen.heading("Findings")
+        for finding in result.findings:
+            _show_finding(screen, finding, result.currency)
+
+
+def show_period(screen: Screen, result: PeriodResult) -> None:
+    show_headline(screen, result)
+    _show_stores(screen, result)
+    _show_spend(screen, result)
+    _show_unmatched(screen, result)
+    if result.decisions:
+        screen.heading("Recorded decisions")
+        for decision in result.decisions:
+            when = f" on {decision.recorded_at:%Y-%m-%d}" if decision.recorded_at else ""
+            outcome = " ".join(filter(None, (decision.outcome.replace("_", " "), decision.store)))
+            screen.say(f"  [{decision.item}] {outcome}{when}: {decision.reason}")
+    if result.assumptions:
+        screen.heading("Taken on trust")
+        for assumption in result.assumptions:
+            screen.say(f"  {assumption}")
+
+
+def _show_finding(screen: Screen, finding: Finding, currency: str, prefix: str = "") -> None:
+    amount = money(finding.amount_cents, currency)
+    name = f"  [{finding.id}]" if finding.outcomes else ""
+    screen.say(f"  {prefix}{FINDINGS[finding.finding]}: {finding.subject}, {amount}{name}")
+    screen.say(f"    {finding.arithmetic}")
+    _quote(screen, finding)
+
+
+def _show_review(screen: Screen, item: ReviewItem, prefix: str = "") -> None:
+    screen.say(f"  {prefix}{item.reason}  [{item.id}]")
+    _quote(screen, item)
+
+
+def _quote(screen: Screen, item: Finding | ReviewItem) -> None:
+    for evidence in item.evidence[:_LINES_SHOWN_MAX]:
+        screen.quote(evidence)
+    _say_more(screen, len(item.evidence))
+
+
+def _say_more(screen: Screen, lines: int) -> None:
+    if lines > _LINES_SHOWN_MAX:
+        screen.say(f"    ... and {count(lines - _LINES_SHOWN_MAX, 'more line')}, which --workbook lists.")
+
+
+def _show_stores(screen: Screen, result: PeriodResult) -> None:
+    totals, banked = result.totals, result.bank_unmatched is not None
+
+    def amounts(*cents: int) -> list[str]:
+        return [money(each, result.currency) for each in cents]
+
+    def row(store: StoreResult) -> list[str]:
+        figures = amounts(store.required_cents, store.remitted_cents, store.received_cents, store.difference_cents)
+        parts = [
+            PARTS[part] + (f" {money(cents, result.currency)}" if len(store.parts) > 1 else "")
+            for part, cents in store.parts.items()
+        ]
+        estimate = ["estimate"] if any(working.estimate for working in store.working) else []
+        bank = [BANK_STATUSES[store.bank_status]] if store.bank_status else []
+        return [store.store, store.franchisee, *figures, *bank, ", ".join(parts + estimate)]
+
+    shown = result.stores if len(result.stores) <= _STORES_SHOWN_MAX else [s for s in result.stores if s.parts]
+    sums = amounts(
+        totals.required_cents, totals.remitted_cents, totals.received_cents, result.contribution_shortfall_cents
+    )
+    screen.heading("Stores")
+    screen.table(
+        ["Store", "Franchisee", "Required", "Remitted", "Received", "Difference", *["Bank"] * banked, ""],
+        [*map(row, shown), ["Total", count(len(result.stores), "store"), *sums, *[""] * banked, ""]],
+        right=range(2, 6),
+    )
+    if hidden := len(result.stores) - len(shown):
+        screen.say(f"  {count(hidden, 'store')} with no difference: in the total, and listed by --workbook.")
+    if totals.overpaid_cents:
+        short, over = amounts(totals.underpaid_cents, totals.overpaid_cents)
+        screen.say(f"  Stores that are short owe {short}; stores that are over paid {over} too much.")
+
+
+def _show_spend(screen: Screen, result: PeriodResult) -> None:
+    totals, currency = result.totals, result.currency
+    screen.heading("Spend")
+    screen.say(f"  {money(totals.spend_cents, currency)} in {count(len(result.spend), 'allocation')}.")
+    screen.say(f"  {result.admin_cap.arithmetic}")
+    if totals.opening_balance_cents is not None and totals.closing_balance_cents is not None:
+        steps = (totals.opening_balance_cents, totals.received_cents, totals.spend_cents, totals.closing_balance_cents)
+        screen.say("  Balance: opening {} + received {} - spend {} = {}.".format(*(money(s, currency) for s in steps)))
+
+
+def _show_unmatched(screen: Screen, result: PeriodResult) -> None:
+    def bank_lines(lines: Sequence[BankLine]) -> list[tuple[str, int, str, str]]:
+        return [(str(line.date), line.amount_cents, line.text[:60], line.evidence.place) for line in lines]
+
+    if not (unmatched := result.bank_unmatched):
+        return
+    unpaid = [
+        (str(row.date or ""), row.amount_cents, f"{row.allocation} {row.payee}", row.evidence.place)
+        for row in unmatched.allocations
+    ]
+    for title, rows in (
+        ("Bank credits that no remittance explains", bank_lines(unmatched.credits)),
+        ("Bank debits with no allocation", bank_lines(unmatched.debits)),
+        ("Allocations with no bank debit", unpaid),
+    ):
+        if rows:
+            screen.heading(title)
+            shown = [(day, money(cents, result.currency), *rest) for day, cents, *rest in rows[:_LINES_SHOWN_MAX]]
+            screen.table((), shown, right=[1])
+            _say_more(screen, len(rows))
+
+
+def _show_many(screen: Screen, results: Sequence[PeriodResult | PeriodError]) -> None:
+    read = [result for result in results if isinstance(result, PeriodResult)]
+    actions = Counter(result.action for result in read)
+    tally = [
+        (actions["FLAG"], "flagged"),
+        (actions["HOLD"], "held"),
+        (actions["NO-FLAG"], "not flagged"),
+        (len(results) - len(read), "could not be read"),
+    ]
+    told = ", ".join(f"{number:,} {what}" for number, what in tally if number)
+    provisional = sum(result.provisional for result in read)
+    screen.say(
+        f"{count(len(results), 'period')}: {told}" + (f"; {provisional:,} to review" * bool(provisional)), "bold"
+    )
+    screen.say()
+    headings = ("Period", "Fund", "Position", "Action", "Shortfall", "Ineligible", "", "Headline")
+    screen.table(headings, map(_summary_row, results), right=[4, 5])
+    if provisional:
+        screen.heading("Needs review before these results are relied on")
+        for result in read:
+            for item in result.needs_review:
+                _show_review(screen, item, f"{result.id}: ")
+    for title, action in (("Exception schedule", "FLAG"), ("Holds: stated, not scheduled", "HOLD")):
+        if raised := [result for result in read if result.action == action]:
+            screen.heading(title)
+            for result in raised:
+                screen.say(f"{result.id}: {standing(result)}, rule {result.rule}. {result.rule_text}")
+                for finding in result.findings:
+                    _show_finding(screen, finding, result.currency)
+    if trusted := Counter(assumption for result in read for assumption in result.assumptions):
+        screen.heading("Taken on trust")
+        first = {assumption: result.id for result in reversed(read) for assumption in result.assumptions}
+        for assumption, periods in trusted.items():
+            screen.say(f"  {assumption} ({first[assumption] if periods == 1 else count(periods, 'period')})")
+
+
+def _summary_row(result: PeriodResult | PeriodError) -> tuple[str, ...]:
+    if isinstance(result, PeriodError):
+        return result.id, "", "NOT READ", "", "", "", "", count(len(result.problems), "problem")
+    figures = (money(c, result.currency) for c in (result.contribution_shortfall_cents, result.ineligible_spend_cents))
+    headline = f"{FINDINGS[result.finding]}: {result.findings[0].subject}" if result.findings else ""
+    return result.id, result.fund, standing(result), result.action, *figures, result.currency, headline
