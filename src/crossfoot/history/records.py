@@ -4,23 +4,35 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from crossfoot.core.errors import InputError
 from crossfoot.core.evidence import stable_id
-from crossfoot.fund.result import PeriodError, PeriodResult
+from crossfoot.fund.result import Decision, PeriodError, PeriodResult
+
+
+class NotFound(InputError):
+    """A run or a period that the history does not hold."""
+
+
+class Stale(InputError):
+    """A decision on inputs that have since been replaced."""
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
     """How a run was asked for, which is what checking it again needs beside its files. Files go by their names.
 
-    `reader` is set when notes were not read by the built-in reader.
+    Names are relative to `folder`. `reader` is set when a reader of notes was named. A run that only applies a
+    decision has `replay_of`: the run that first read its files.
     """
 
+    folder: str = ""
     register: str | None = None
     rulebook: str | None = None
     bank: tuple[str, ...] = ()
     account: str | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     reader: str | None = None
+    replay_of: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +47,7 @@ class RunSummary:
     held: int
     provisional: int
     unread: int
+    replay_of: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +69,21 @@ class Saved:
     saved_at: datetime
     latest: bool
     result: PeriodResult
+
+
+Standing = Literal["applied", "waiting", "replaced", "void"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A decision as one result sees it.
+
+    It is `applied` in that result, `waiting` for the next check, `replaced` by a later one on the same item, or `void`
+    because it was made on other inputs.
+    """
+
+    decision: Decision
+    standing: Standing
 
 
 def identity(result: PeriodResult) -> str:

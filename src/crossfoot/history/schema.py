@@ -54,6 +54,7 @@ periods = sa.Table(
     sa.Column("period_start", sa.Date, nullable=False),
     sa.Column("period_end", sa.Date, nullable=False),
     sa.Column("currency", sa.Text, nullable=False),
+    sa.Column("finding", sa.Text, nullable=False),
     sa.Column("position", sa.Text, nullable=False),
     sa.Column("action", sa.Text, nullable=False),
     sa.Column("provisional", sa.Boolean, nullable=False),

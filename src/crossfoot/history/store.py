@@ -8,12 +8,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.errors import Problem
 from crossfoot.core.evidence import Input
 from crossfoot.core.files import File
 from crossfoot.core.records import from_json, to_json
 from crossfoot.fund.result import Decision, PeriodError, PeriodResult
-from crossfoot.history.records import Request, Run, RunSummary, Saved, identity
+from crossfoot.history.records import NotFound, Request, Run, RunSummary, Saved, identity
 from crossfoot.history.schema import decisions, errors, files, periods, results, runs
 
 _ROW_ID_MAX = 2**63 - 1
@@ -21,10 +21,6 @@ _ROW_ID_MAX = 2**63 - 1
 SAVED = sa.select(periods.c.id, periods.c.run, runs.c.saved_at, periods.c.latest, results.c.result).select_from(
     periods.join(runs).join(results)
 )
-
-
-class NotFound(InputError):
-    """A run or a period that the history does not hold."""
 
 
 def now() -> datetime:
@@ -68,6 +64,7 @@ def _listed(result: PeriodResult) -> dict[str, object]:
         "period_start": result.period_start,
         "period_end": result.period_end,
         "currency": result.currency,
+        "finding": result.finding,
         "position": result.position,
         "action": result.action,
         "provisional": result.provisional,
@@ -103,6 +100,16 @@ def read_period(connection: sa.Connection, number: int) -> Saved:
     raise NotFound(f"There is no saved period {number}.")
 
 
+def read_versions(connection: sa.Connection, result: PeriodResult) -> list[int]:
+    """The number of every saved result of this period, newest first."""
+    query = sa.select(periods.c.id).where(periods.c.identity == identity(result))
+    return list(connection.scalars(query.order_by(periods.c.id.desc())))
+
+
+def read_latest(connection: sa.Connection, result: PeriodResult) -> Saved:
+    return read_period(connection, read_versions(connection, result)[0])
+
+
 def read_request(connection: sa.Connection, run: int) -> Request:
     return from_json(Request, _run_row(connection, run).request)
 
@@ -110,15 +117,19 @@ def read_request(connection: sa.Connection, run: int) -> Request:
 def read_run(connection: sa.Connection, run: int) -> Run:
     row = _run_row(connection, run)
     saved = read_saved(connection, SAVED.where(periods.c.run == run).order_by(periods.c.id))
-    unread = connection.scalars(sa.select(errors.c.error).where(errors.c.run == run).order_by(errors.c.id))
     return Run(
         run,
         datetime.fromisoformat(row.saved_at),
         row.release,
         from_json(Request, row.request),
         tuple(period.result for period in saved),
-        tuple(from_json(PeriodError, text) for text in unread),
+        read_errors(connection, run),
     )
+
+
+def read_errors(connection: sa.Connection, run: int) -> tuple[PeriodError, ...]:
+    query = sa.select(errors.c.error).where(errors.c.run == _run_row(connection, run).id).order_by(errors.c.id)
+    return tuple(from_json(PeriodError, text) for text in connection.scalars(query))
 
 
 def _run_row(connection: sa.Connection, run: int) -> sa.Row[*tuple[Any, ...]]:
@@ -131,7 +142,7 @@ def list_runs(connection: sa.Connection) -> list[RunSummary]:
     """Newest first."""
     count, own = sa.func.count(), periods.alias()
     first = sa.select(own.c.name).where(own.c.run == runs.c.id).order_by(own.c.id).limit(1)
-    query = sa.select(
+    query: sa.Select[*tuple[Any, ...]] = sa.select(
         runs.c.id,
         runs.c.saved_at,
         first.scalar_subquery(),
@@ -140,6 +151,7 @@ def list_runs(connection: sa.Connection) -> list[RunSummary]:
         count.filter(periods.c.action == "HOLD"),
         count.filter(periods.c.provisional),
         sa.select(sa.func.count()).where(errors.c.run == runs.c.id).scalar_subquery(),
+        sa.func.json_extract(runs.c.request, "$.replay_of"),
     )
     rows = connection.execute(query.join_from(runs, periods).group_by(runs.c.id).order_by(runs.c.id.desc()))
     return [RunSummary(run, datetime.fromisoformat(saved_at), *rest) for run, saved_at, *rest in rows]

@@ -25,7 +25,7 @@ def upgrade() -> None:
         *_text("digest", "name", "brand", "fund", "search"),
         sa.Column("period_start", sa.Date, nullable=False),
         sa.Column("period_end", sa.Date, nullable=False),
-        *_text("currency", "position", "action"),
+        *_text("currency", "finding", "position", "action"),
         sa.Column("provisional", sa.Boolean, nullable=False),
         *_text("shortfall_cents", "ineligible_cents"),
     )

@@ -1,0 +1,191 @@
+"""The latest result of every period, filtered, totalled and paged. Currencies are never added together."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from crossfoot.fund.result import Action, FindingKind, Position
+from crossfoot.history.schema import Cents, periods
+
+PAGE_SIZE = 50
+_CHART_MARKETS_MAX = 8
+_CHART_QUARTERS_MAX = 8
+
+Order = Literal["attention", "newest", "market", "shortfall", "ineligible"]
+
+_column = periods.c
+_NEWEST = (_column.period_end.desc(), _column.name)
+# The casts only put rows in order. No figure is taken from them.
+_ORDERS: dict[Order, tuple[Any, ...]] = {
+    "attention": (
+        sa.case((_column.action == "HOLD", 0), (_column.provisional, 1), (_column.action == "FLAG", 2), else_=3),
+        *_NEWEST,
+    ),
+    "newest": _NEWEST,
+    "market": (_column.fund, _column.brand, *_NEWEST),
+    "shortfall": (_column.currency, sa.cast(_column.shortfall_cents, sa.Integer).desc()),
+    "ineligible": (_column.currency, sa.cast(_column.ineligible_cents, sa.Integer).desc()),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Every word of `search` must stand in the id, brand or market. The dates bound a period's last day."""
+
+    search: str = ""
+    position: Position | None = None
+    action: Action | None = None
+    provisional: bool = False
+    since: date | None = None
+    until: date | None = None
+    run: int | None = None
+
+    def conditions(self) -> list[sa.ColumnElement[bool]]:
+        found = [_column.run == self.run if self.run else _column.latest.is_(True)]
+        found += [sa.func.instr(_column.search, word) > 0 for word in self.search.casefold().split()]
+        if self.position:
+            found.append(_column.position == self.position)
+        if self.action:
+            found.append(_column.action == self.action)
+        if self.provisional:
+            found.append(_column.provisional.is_(True))
+        if self.since:
+            found.append(_column.period_end >= self.since)
+        if self.until:
+            found.append(_column.period_end <= self.until)
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    periods: int
+    flagged: int
+    held: int
+    provisional: int
+
+
+@dataclass(frozen=True, slots=True)
+class CurrencyTotals:
+    """Periods that are short and periods that are over are summed apart, so that one never hides the other."""
+
+    currency: str
+    periods: int
+    short_cents: int
+    over_cents: int
+    ineligible_cents: int
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """A period's headline. `number` leads to its whole result."""
+
+    number: int
+    id: str
+    brand: str
+    fund: str
+    period_start: date
+    period_end: date
+    currency: str
+    finding: FindingKind
+    position: Position
+    action: Action
+    provisional: bool
+    contribution_shortfall_cents: int
+    ineligible_spend_cents: int
+
+
+_LISTED = sa.select(
+    *_column["id", "name", "brand", "fund", "period_start", "period_end", "currency", "finding", "position"],
+    *_column["action", "provisional", "shortfall_cents", "ineligible_cents"],
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """`counts` and `totals` cover the whole selection, and `periods` this page of it."""
+
+    page: int
+    pages: int
+    counts: Counts
+    totals: tuple[CurrencyTotals, ...]
+    periods: tuple[Listed, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Market:
+    """`cents` holds a figure for each of the chart's quarters, or None where no period ended in it."""
+
+    brand: str
+    fund: str
+    cents: tuple[int | None, ...]
+    total_cents: int
+
+
+@dataclass(frozen=True, slots=True)
+class Shortfalls:
+    """The markets that are furthest short, out of `market_count`, by the quarter in which a period ends."""
+
+    currency: str
+    quarters: tuple[str, ...]
+    markets: tuple[Market, ...]
+    market_count: int
+
+
+def _sum(column: sa.Column[int]) -> sa.Function[int]:
+    return sa.func.exact_sum(column, type_=Cents)
+
+
+_IS_OVER = sa.func.substr(_column.shortfall_cents, 1, 1, type_=sa.Text) == "-"
+
+
+def count(connection: sa.Connection, selection: Selection) -> Counts:
+    rows = sa.func.count()
+    query = sa.select(
+        rows,
+        rows.filter(_column.action == "FLAG"),
+        rows.filter(_column.action == "HOLD"),
+        rows.filter(_column.provisional),
+    )
+    return Counts(*connection.execute(query.select_from(periods).where(*selection.conditions())).one())
+
+
+def page(connection: sa.Connection, selection: Selection, order: Order = "attention", number: int = 1) -> Page:
+    """A page past the end gives the last one."""
+    conditions, counts = selection.conditions(), count(connection, selection)
+    pages = max(1, -(-counts.periods // PAGE_SIZE))
+    number = min(max(number, 1), pages)
+    shown = _LISTED.where(*conditions).order_by(*_ORDERS[order], _column.id)
+    listed = tuple(Listed(*row) for row in connection.execute(shown.limit(PAGE_SIZE).offset((number - 1) * PAGE_SIZE)))
+    totals = sa.select(
+        _column.currency,
+        sa.func.count(),
+        _sum(_column.shortfall_cents).filter(~_IS_OVER),
+        _sum(_column.shortfall_cents).filter(_IS_OVER),
+        _sum(_column.ineligible_cents),
+    )
+    rows = connection.execute(totals.where(*conditions).group_by(_column.currency).order_by(sa.func.count().desc()))
+    by_currency = (CurrencyTotals(code, n, short, -over, spend) for code, n, short, over, spend in rows)
+    return Page(number, pages, counts, tuple(by_currency), listed)
+
+
+def shortfalls(connection: sa.Connection, selection: Selection, currency: str) -> Shortfalls:
+    """What the short periods add up to in the latest quarters."""
+    month = sa.func.substr(_column.period_end, 1, 7)
+    query = (
+        sa.select(_column.brand, _column.fund, month, _sum(_column.shortfall_cents).filter(~_IS_OVER))
+        .where(*selection.conditions(), _column.currency == currency)
+        .group_by(_column.brand, _column.fund, month)
+    )
+    cells: dict[tuple[str, str], dict[str, int]] = {}
+    for brand, fund, ended, cents in connection.execute(query):
+        row, quarter = cells.setdefault((brand, fund), {}), f"{ended[:4]} Q{(int(ended[5:]) + 2) // 3}"
+        row[quarter] = row.get(quarter, 0) + cents
+    quarters = sorted({quarter for row in cells.values() for quarter in row})[-_CHART_QUARTERS_MAX:]
+    markets = [
+        Market(*market, tuple(map(row.get, quarters)), sum(row.get(quarter, 0) for quarter in quarters))
+        for market, row in cells.items()
+    ]
+    short = sorted((market for market in markets if market.total_cents), key=lambda market: -market.total_cents)
+    return Shortfalls(currency, tuple(quarters), tuple(short[:_CHART_MARKETS_MAX]), len(short))
