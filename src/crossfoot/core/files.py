@@ -16,7 +16,7 @@ from crossfoot.core.limits import FILE_BYTES_MAX, MB, UNZIPPED_BYTES_MAX
 StrPath = str | Path
 
 # What spreadsheets and banks write. Offered every code page, chardet reads a lone cp1252 "£" as Polish.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
 
 
 def detect_encoding(data: bytes) -> str:
