@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from crossfoot.core.errors import BadValue
@@ -49,6 +49,7 @@ def money(cents: int, currency: str) -> str:
     return f"{to_decimal(cents, currency):,f}"
 
 
+@lru_cache(maxsize=256)
 def percent(rate: Decimal) -> str:
     """`3.00%` for 0.03, with more decimals where the rate has them."""
     whole, _, decimals = f"{(rate * 100).normalize():f}".partition(".")

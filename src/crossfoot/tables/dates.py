@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import Literal
 
@@ -20,7 +21,7 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:\d{4}|\d\d)"
 
 DATE_PATTERN = (
-    r"(?<![\w/.])(?:"
+    r"(?=[\dadfjmnos])(?<![\w/.])(?:"  # The first test spares most characters the alternatives.
     rf"\d{{4}}[-/.](?:\d\d?|{_MONTH})[-/.]\d\d?"
     rf"|\d\d?/\d\d?/{_YEAR}|\d\d?-\d\d?-{_YEAR}|\d\d?\.\d\d?\.{_YEAR}"
     rf"|{_DAY}[-/. ]?(?:of )?(?:{_MONTH})(?:\.?,? ?\d{{4}}|[-/. ]{_YEAR}|\d\d)"
@@ -34,8 +35,9 @@ _CELL = re.compile(
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?({DATE_PATTERN}|\d{{8}})(?:(?:T|,? )\d\d?:\d\d[\w:.+ -]*)?",
     re.IGNORECASE,
 )
+_ISO = re.compile(r"20[0-9]{2}-[0-9]{2}-[0-9]{2}")
 _SERIAL = re.compile(r"([2-7]\d{4})(?:[.,]\d+)?")
-_DAY_AND_MONTH = re.compile(r"(?<![\w/.-])(\d\d?)[-/.](\d\d?)[-/.]\d\d")
+_DAY_AND_MONTH = re.compile(r"(\d(?<![\w/.-]\d)\d?)[-/.](\d\d?)[-/.]\d\d")
 
 
 def find_dates(text: str) -> list[str]:
@@ -54,6 +56,9 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
 
 def read_date(text: str, order: DateOrder | None = None) -> date:
     """Read `2026-05-01`, `1 May 2026`, `May 1, 2026`, `01.05.2026`, `05/01/26`, `20260501` or a spreadsheet serial."""
+    if _ISO.fullmatch(text):
+        with suppress(ValueError):
+            return date.fromisoformat(text)
     clean = " ".join(unicodedata.normalize("NFKC", text).replace("–", "-").split())
     if serial := _SERIAL.fullmatch(clean):
         return date(1899, 12, 30) + timedelta(int(serial[1]))

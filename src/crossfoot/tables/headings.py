@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from crossfoot.tables.sheets import Row, Sheet
 
-_TITLE_ROWS_MAX = 50
+TITLE_ROWS_MAX = 50
 _UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]\W*$")
 
 
@@ -26,8 +26,9 @@ class Vocabulary:
         self._ranks = {
             fold(name): (field, rank) for field, names in synonyms.items() for rank, name in enumerate(names)
         }
+        self.lookup = lru_cache(maxsize=1024)(self._lookup)
 
-    def lookup(self, label: str) -> tuple[str, int] | None:
+    def _lookup(self, label: str) -> tuple[str, int] | None:
         """The field that a label names and the synonym's rank. A unit in brackets after it is passed over."""
         if len(label) > 200:
             return None
@@ -59,9 +60,9 @@ class Table:
         return self.columns[field][0] if field in self.columns else None
 
 
-def find_table(sheet: Sheet, vocabulary: Vocabulary) -> Table | None:
+def find_table(sheet: Sheet, vocabulary: Vocabulary, top_rows: int = TITLE_ROWS_MAX) -> Table | None:
     """Take as the heading the first of the top rows that names the most fields. None if no row names any."""
-    named = [vocabulary.columns(row.cells) for row in sheet.rows[:_TITLE_ROWS_MAX]]
+    named = [vocabulary.columns(row.cells) for row in sheet.rows[:top_rows]]
     if not any(named):
         return None
     index = max(range(len(named)), key=lambda i: len(named[i]))

@@ -27,6 +27,8 @@ _AMOUNT = re.compile(
     rf"(?P<after>[-) ]*(?P<late_unit>{_UNIT})?[-) ]*)"
 )
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?")
+# Most amounts are written like $1,234.50, which has one reading and so needs none of the general machinery.
+_USUAL = re.compile(r"(?:([$€£]) *)?([1-9][0-9]{0,2}(?:,[0-9]{3}){0,4}\.[0-9]{2}|0\.[0-9]{2})")
 _GROUP_MARKS: dict[Mark, str] = {".": ",", ",": "."}
 _SPELLINGS = {
     mark: re.compile(
@@ -74,7 +76,7 @@ def decimal_mark(texts: Iterable[str]) -> Mark | None:
     for text in texts:
         if isinstance(text, NumberCell):
             continue
-        if _PLAIN.fullmatch(text):
+        if _PLAIN.fullmatch(text) or _USUAL.fullmatch(text):
             votes["."] += "." in text
         elif (parts := _parts(text)) and len(readings := _readings(parts["digits"] or "")) == 1:
             votes.update(readings.keys())
@@ -102,6 +104,12 @@ def read_amount(text: str, mark: Mark | None = None, currency: str | None = None
     """
     if (mark != "," or isinstance(text, NumberCell)) and _PLAIN.fullmatch(text):
         return Decimal(text)
+    if (
+        mark != ","
+        and (usual := _USUAL.fullmatch(text))
+        and (not currency or currency in _SYMBOLS.get(usual[1], currency))
+    ):
+        return Decimal(usual[2].replace(",", ""))
     if text.startswith("="):
         raise BadValue(f"The formula {text} has no saved result.", "Open the workbook, let it calculate, and save it.")
     parts = _parts(text)

@@ -10,7 +10,9 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from itertools import groupby
+from operator import add
 
 from crossfoot.core.money import money, percent, round_cents
 from crossfoot.fund.checking.terms import ONE_DAY, Exact, InForce, Timeline
@@ -55,6 +57,8 @@ class _Piece:
 
 
 def obligations(rows: Sequence[Sales], timeline: Timeline, period: Period) -> list[Obligation]:
+    if len(rows) == len(timeline) == 1 and timeline[0][1].is_plain_rate:  # The usual case has nothing to gather or cut.
+        return [_obligation(_Interval(rows[0].start, rows[0].end, (rows[0],)), timeline, period.charter)]
     rows = sorted(rows, key=lambda row: row.start)
     return [_obligation(interval, timeline, period.charter) for interval in _intervals(rows, timeline, period)]
 
@@ -138,7 +142,7 @@ def _at_rate(terms: InForce, applied: Decimal | None) -> InForce:
 
 def _obligation(interval: _Interval, timeline: Timeline, charter: Charter) -> Obligation:
     def rounded(amounts: Iterator[Exact]) -> int:
-        return round_cents(sum(amounts), charter.rounding)
+        return round_cents(reduce(add, amounts), charter.rounding)
 
     pieces = list(_pieces(interval, timeline, charter))
     applied_rates = {row.applied_rate for row in interval.rows}

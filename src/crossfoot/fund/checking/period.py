@@ -156,10 +156,10 @@ def _totals(period: Period, stores: Sequence[StoreResult], spend: SpendCheck) ->
 def _lapsed(period: Period, register: Register) -> Iterator[Doubt]:
     first, last = period.charter.effective
     if register == "active" and not (first <= period.start and period.end <= last):
-        reason = f"The fund is taken as active, but {period.start} to {period.end} is not within its charter's effective dates."
-        yield Doubt(
-            "charter_dates", "charter", reason, (period.charter.effective_evidence or period.charter.terms.evidence,)
-        )
+        dates = f"{period.start} to {period.end}"
+        reason = f"The fund is taken as active, but {dates} is not within its charter's effective dates."
+        line = period.charter.effective_evidence or period.charter.terms.evidence
+        yield Doubt("charter_dates", "charter", reason, (line,))
 
 
 def _review(period: Period, doubt: Doubt) -> ReviewItem:
@@ -191,7 +191,10 @@ def _assumptions(period: Period, known: Known, stores: Sequence[StoreResult]) ->
     if known.bank is None:
         yield "No bank statement was given, so receipts were not checked against the bank."
     if estimated := [store.store for store in stores if any(working.estimate for working in store.working)]:
-        names = ", ".join(estimated[:10]) + (f" and {len(estimated) - 10:,} more" if estimated[10:] else "")
-        yield f"The required amount is an estimate for {names}; each store's working says why."
+        yield f"The required amount is an estimate for {_some(estimated)}; each store's working says why."
     if outside := [row.id for row in period.allocations if row.date and not period.start <= row.date <= period.end]:
-        yield f"Spend dated outside the period is counted in it: {', '.join(outside[:10])}{', ...' if outside[10:] else '.'}"
+        yield f"Spend dated outside the period is counted in it: {_some(outside)}."
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if names[10:] else "")

@@ -84,6 +84,8 @@ class TermsBook:
     def timeline(self, store: Store) -> Timeline:
         stated = [*self._stated.get(None, ()), *self._stated.get(store.id, ())]
         waived_to = self._waived_to(store)
+        if not stated and not waived_to:
+            return [(date.min, self._system)]
         changes = {date.min, *(t.start for t in stated if t.start), *(t.end + ONE_DAY for t in stated if t.end)}
         timeline: Timeline = []
         for day in sorted(changes | ({waived_to + ONE_DAY} if waived_to else set())):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import TypeVar
 
@@ -13,8 +14,8 @@ from crossfoot.core.money import money
 from crossfoot.fund.model import Note
 from crossfoot.fund.reading.papers import Papers
 from crossfoot.tables.dates import DateOrder, date_order, read_date
-from crossfoot.tables.headings import Table, Vocabulary, find_table, fold
-from crossfoot.tables.numbers import Mark, decimal_mark, in_percent_points, read_cents, read_rate
+from crossfoot.tables.headings import TITLE_ROWS_MAX, Table, Vocabulary, find_table, fold
+from crossfoot.tables.numbers import Mark, NumberCell, decimal_mark, in_percent_points, read_cents, read_rate
 from crossfoot.tables.sheets import Row, Sheet
 
 T = TypeVar("T")
@@ -25,6 +26,7 @@ _NUMBERED = re.compile(r"#?\s*0*(\d+)(?:\.0+)?")
 _NOTHING = {"", "na", "none"}
 
 
+@lru_cache(maxsize=256)
 def store_key(name: str) -> str:
     """`0042`, `42`, `42.0` and `#42` are one store, as are `STR-7` and `str 7`, but not `1-12` and `11-2`."""
     if numbered := _NUMBERED.fullmatch(name):
@@ -34,7 +36,7 @@ def store_key(name: str) -> str:
 
 def is_nothing(text: str) -> bool:
     """Whether an optional cell is blank, a dash, `n/a` or `none`."""
-    return not text or (not text.startswith("#") and fold(text) in _NOTHING)
+    return not text or (not text[-1].isdigit() and not text.startswith("#") and fold(text) in _NOTHING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ class Cells:
 
     @classmethod
     def of(cls, name: str, sheet: Sheet, vocabulary: Vocabulary, papers: Papers, how: Conventions) -> "Cells | None":
-        if table := find_table(sheet, vocabulary):
+        if table := find_table(sheet, vocabulary, 1 if papers.is_pack else TITLE_ROWS_MAX):
             return cls(name, table, vocabulary, papers, how)
         usual = ", ".join(names[0].capitalize() for names in list(vocabulary.synonyms.values())[:4])
         message, remedy = f"The {name} table has no heading row.", f"Head its columns, with names such as {usual}."
@@ -128,11 +130,13 @@ class Cells:
         return columns[0]
 
     def text(self, row: Row, field: str) -> str:
-        return row.cell(self.column(field))
+        return row.cell(self.column(field)) if field in self.columns else ""
 
     def texts(self, row: Row, field: str) -> list[str]:
-        self._used.update(self.columns.get(field, ()))
-        return [text for column in self.columns.get(field, ()) if (text := row.cell(column))]
+        if field not in self.columns:
+            return []
+        self._used.update(self.columns[field])
+        return [text for column in self.columns[field] if (text := row.cell(column))]
 
     def read(self, row: Row, field: str, parse: Callable[[str], T], *, required: bool = False) -> T | None:
         """A parsed cell, or None if it is bad, or empty and not required."""
@@ -156,9 +160,13 @@ class Cells:
 
     def mark(self, column: int) -> Mark | None:
         if column not in self._marks:
-            everything = (cell for row in self.rows for cell in row.cells if len(cell) > 5)
-            self._marks[column] = decimal_mark(row.cell(column) for row in self.rows) or decimal_mark(everything)
+            typed = [cell for row in self.rows if (cell := row.cell(column)) and not isinstance(cell, NumberCell)]
+            self._marks[column] = (decimal_mark(typed) or self._usual_mark) if typed else None
         return self._marks[column]
+
+    @cached_property
+    def _usual_mark(self) -> Mark | None:
+        return decimal_mark(cell for row in self.rows for cell in row.cells if len(cell) > 5)
 
     def rate(self, row: Row, field: str) -> Decimal | None:
         if (column := self.column(field)) is None:
@@ -169,6 +177,8 @@ class Cells:
         return self._remembered(self._rates, row, field, lambda text: read_rate(text, points=self._points[column]))
 
     def date(self, row: Row, field: str, *, required: bool = False) -> date | None:
+        if field not in self.columns:
+            return None
         return self._remembered(self._dates, row, field, lambda text: read_date(text, self.order), required)
 
     def _remembered(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from crossfoot.fund.reading.cells import Cells, Conventions
 from crossfoot.fund.reading.papers import Papers
 from crossfoot.fund.reading.vocabulary import ACCOUNTS, COLUMNS, SPEND, STORES, TABLES, TERMS
-from crossfoot.tables.headings import Vocabulary, fold
+from crossfoot.tables.headings import TITLE_ROWS_MAX, Vocabulary, fold
 from crossfoot.tables.sheets import Sheet
 
 _VOCABULARIES = {"spend": SPEND, "terms": TERMS, "accounts": ACCOUNTS} | dict.fromkeys(
@@ -57,7 +57,7 @@ class Tables:
         usual = _VOCABULARIES[name]
         if not self._meanings and not reserved:
             return usual
-        present = {fold(cell) for row in sheet.rows[:50] for cell in row.cells}
+        present = {fold(cell) for row in sheet.rows[:TITLE_ROWS_MAX] for cell in row.cells}
         stated = {f"base:{heading}": [heading] for heading in reserved}
         for meaning in self._meanings:
             field = usual.field(meaning.means)

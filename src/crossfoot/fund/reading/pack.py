@@ -18,9 +18,11 @@ _ROW_CHARS_MAX = 400
 _LABEL_WORDS_MAX = 7
 _TITLE = re.compile(r"reconciliation\s+pack\b[\s:#–—-]*(.*)", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*~–—\s]+")
+_TOTAL = re.compile(r"(?:sub|grand)?[- ]?totals?\b", re.IGNORECASE)
+_WORD = re.compile(r"[a-z]{2}")
 _GAP = re.compile(r"\s{2,}|\t")
 # A currency sign stands at the left of its column, apart from its figure, and is no cell of its own.
-_CELL = re.compile(r"(?:[-(]?[$€£¥]\s*(?=[-(\d]))?\S+(?:[^\S\t]\S+)*")
+_CELL = re.compile(r"(?:[-(]?[$€£¥]\s*(?=[-(\d]))?\S++(?:[^\S\t]\S++)*+")
 _AMOUNT = r"[-(]?(?:[$€£¥]\s*(?:[-(]?\d[\d,.]*|-)|\d[\d,.]*[.,]\d\d)[-)]?"
 _SHAPES = {
     "store": r"\S+",
@@ -93,6 +95,7 @@ def _read_entries(lines: list[Evidence], papers: Papers) -> None:
             papers.entries.append(Entry(line.text, "", line))
 
 
+@lru_cache(maxsize=1024)  # A batch of packs repeats the same charter lines.
 def _label_and_value(text: str) -> tuple[str, str]:
     label, *rest = re.split(r"\s*:\s+|\s{2,}|\t", text, maxsplit=1)
     if not (rest and CHARTER.field(label)):
@@ -109,7 +112,8 @@ def _label_and_value(text: str) -> tuple[str, str]:
     return label, "".join(rest)
 
 
-def _headings(text: str, vocabulary: Vocabulary) -> list[str]:
+@lru_cache(maxsize=64)
+def _headings(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """Headings stand two spaces apart; where they do not, the longest known ones are taken from the left."""
     headings = []
     for chunk in _GAP.split(text):
@@ -118,7 +122,7 @@ def _headings(text: str, vocabulary: Vocabulary) -> list[str]:
         while size := next((n for n in range(min(len(words), 4), 0, -1) if vocabulary.field(" ".join(words[:n]))), 0):
             found, words = [*found, " ".join(words[:size])], words[size:]
         headings += [chunk] if words else found
-    return headings
+    return tuple(headings)
 
 
 @lru_cache(maxsize=64)
@@ -140,7 +144,7 @@ def _rows(lines: list[Evidence], vocabulary: Vocabulary, papers: Papers) -> tupl
         return ()
     headings = _headings(lines[0].text, vocabulary)
     fields = tuple(vocabulary.field(heading) for heading in headings)
-    rows = [Row(tuple(headings), lines[0])]
+    rows = [Row(headings, lines[0])]
     for line in lines[1:]:
         if cells := _cells(line.text, fields):
             rows.append(Row(tuple(cells), line))
@@ -153,12 +157,12 @@ def _rows(lines: list[Evidence], vocabulary: Vocabulary, papers: Papers) -> tupl
 def _cells(text: str, fields: tuple[str | None, ...]) -> list[str] | None:
     found = list(_CELL.finditer(text))
     cells = [cell[0] for cell in found]
-    if re.match(r"(?:sub|grand)?[- ]?totals?\b", text, re.IGNORECASE):
+    if _TOTAL.match(text):
         return _total_cells(cells, fields)
     if fields[-1] == "note" and len(cells) >= len(fields) - 1:
         cells[len(fields) - 1 :] = [text[found[len(fields) - 1].start() :] if len(cells) >= len(fields) else ""]
     amounts = (cell for cell, field in zip(cells, fields, strict=False) if _SHAPES.get(field or "") == _AMOUNT)
-    if len(cells) == len(fields) and not any(re.search(r"[a-z]{2}", cell) for cell in amounts):
+    if len(cells) == len(fields) and not any(map(_WORD.search, amounts)):
         return cells
     squeezed = re.sub(r"\s{2,}|\t", "  ", text)
     # The match backtracks over each free-text column, so it is tried only on rows of a usual shape and length.

@@ -32,7 +32,6 @@ class Schedule:
         self.sales: list[Sales] = []
         self.receipts: list[Receipt] = []
         self._noted_waivers: dict[str, date | Evidence] = {}
-        self._bases: dict[str, Basis] = {}
 
     def read(self, tables: Sequence[Cells]) -> bool:
         """Whether the tables had the columns to read. Remittances come last, since they add no store."""
@@ -146,12 +145,7 @@ class Schedule:
         return stated
 
     def _add_sales(self, cells: Cells, row: Row, store: str, span: Span) -> None:
-        text = cells.text(row, "basis")
-        basis = self._bases.get(text) or cells.read(
-            row, "basis", wording.read_basis, required=not self._base.sales_basis
-        )
-        if basis:
-            self._bases[text] = basis
+        basis = cells.read(row, "basis", wording.read_basis, required=not self._base.sales_basis)
         basis = basis or self._base.sales_basis or self._charter.basis
         converts = basis != self._charter.basis
         if converts and not cells.has("delivery"):

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
 from crossfoot.core.errors import BadValue
 from crossfoot.core.money import Rounding
@@ -42,6 +43,7 @@ def _whole(pattern: re.Pattern[str], text: str) -> re.Match[str]:
     return match
 
 
+@lru_cache(maxsize=64)
 def read_basis(text: str) -> Basis:
     match = _BASIS.fullmatch(" ".join(re.findall(r"\w+", text.casefold())))
     if not match:
