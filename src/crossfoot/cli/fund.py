@@ -20,6 +20,7 @@ from crossfoot.cli.common import (
     progress_bar,
 )
 from crossfoot.cli.fund_options import BankOption, PeriodsArgument, RegisterOption, RulebookOption
+from crossfoot.cli.fund_statement import statement
 
 if TYPE_CHECKING:
     from crossfoot.fund.notes.reader import NoteReader
@@ -80,6 +81,9 @@ def check(
     finish(
         raised=bool(errors) or any(r.raised for r in results if not isinstance(r, PeriodError)), bad_input=bool(errors)
     )
+
+
+app.command(epilog=example("crossfoot fund statement 2026/ --for association --html 2026.html"))(statement)
 
 
 def _note_reader(reader: Reader) -> "NoteReader | None":

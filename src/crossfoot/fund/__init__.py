@@ -3,5 +3,6 @@
 from crossfoot.fund.result import Decision, PeriodError, PeriodResult
 from crossfoot.fund.rulebook import rule_records
 from crossfoot.fund.run import check
+from crossfoot.fund.statement import Statement, statement
 
-__all__ = ["Decision", "PeriodError", "PeriodResult", "check", "rule_records"]
+__all__ = ["Decision", "PeriodError", "PeriodResult", "Statement", "check", "rule_records", "statement"]

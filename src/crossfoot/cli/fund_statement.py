@@ -1,0 +1,71 @@
+"""`crossfoot fund statement`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from crossfoot.cli.common import (
+    AccountOption,
+    DateOrderOption,
+    DbOption,
+    FormatOption,
+    HtmlOption,
+    WorkbookOption,
+    complain,
+    finish,
+    progress_bar,
+)
+from crossfoot.cli.fund_options import BankOption, RegisterOption, RulebookOption
+
+
+def statement(
+    periods: Annotated[
+        list[Path], typer.Argument(metavar="PERIOD...", help="One fund's periods, or the folder that holds them.")
+    ],
+    audience: Annotated[
+        Literal["manager", "association"],
+        typer.Option("--for", help="Who it is for. 'association' leaves out individual stores."),
+    ] = "manager",
+    register: RegisterOption = None,
+    rulebook: RulebookOption = None,
+    bank: BankOption = None,
+    account: AccountOption = None,
+    date_order: DateOrderOption = None,
+    format: FormatOption = "table",
+    workbook: WorkbookOption = None,
+    html: HtmlOption = None,
+    db: DbOption = None,
+) -> None:
+    """State a fund's year: its balance from period to period, its spend, and each store's arrears."""
+    from crossfoot import fund, history
+    from crossfoot.core.records import to_json
+    from crossfoot.fund.documents import annual, workpaper
+
+    with progress_bar("Checking") as progress:
+        results = history.check(
+            *periods,
+            db=db,
+            register=register,
+            rulebook=rulebook,
+            bank=bank or (),
+            account=account,
+            date_order=date_order,
+            progress=progress,
+        )
+    stated = fund.statement(results, audience=audience)
+    if format == "json":
+        print(to_json(stated, indent=2))
+    else:
+        annual.show(stated)
+    sys.stdout.flush()
+    for result in results:
+        if isinstance(result, fund.PeriodError):
+            complain(result.error)
+    inputs = [*map(str, periods), *workpaper.files_of(results)]
+    if workbook:
+        annual.write_workbook(stated, workbook, inputs)
+    if html:
+        annual.write_html(stated, html, inputs)
+    finish(raised=stated.raised, bad_input=bool(stated.not_read))

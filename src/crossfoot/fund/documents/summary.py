@@ -1,0 +1,131 @@
+"""The workpaper's first and last pages: the result, and what it rests on."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crossfoot.core.evidence import Input
+from crossfoot.fund.chain import by_fund
+from crossfoot.fund.documents.ledgers import SPEND, STORES, spend_rows, store_rows
+from crossfoot.fund.documents.scope import Amount, Columns, Rows, Scope, amounts, position, summed
+from crossfoot.fund.result import PeriodError, PeriodResult
+from crossfoot.fund.statement import fund_name
+from crossfoot.fund.words import FINDINGS
+from crossfoot.render.table import Cell, Column, Formula, Ref, Table, Text
+from crossfoot.render.text import count
+
+
+def title(scope: Scope) -> str:
+    funds = by_fund(scope.read)
+    name = fund_name(funds[0][0]) if len(funds) == 1 else ""
+    return f"{name}: advertising fund reconciliation" if name else "Advertising fund reconciliation"
+
+
+def subtitle(scope: Scope) -> str:
+    """It heads every sheet, so that no page of a provisional result can be sent on without the word."""
+    told = []
+    if scope.read:
+        start, end = min(r.period_start for r in scope.read), max(r.period_end for r in scope.read)
+        name = scope.single.id if scope.single else count(len(scope.read), "period")
+        told.append(f"{name}, {start} to {end}. Amounts in {', '.join(scope.currencies)}.")
+    if items := sum(len(result.needs_review) for result in scope.read):
+        told.append(f"Provisional: {count(items, 'item')} to review.")
+    if scope.not_read:
+        told.append(f"Incomplete: {count(len(scope.not_read), 'period')} could not be read.")
+    return " ".join(told)
+
+
+def _headline(result: PeriodResult) -> str:
+    return FINDINGS[result.finding] + (f": {result.findings[0].subject}" if result.findings else "")
+
+
+def result_of_one(scope: Scope, result: PeriodResult) -> Table:
+    rows: list[list[Cell]] = [
+        ["Position", position(result)],
+        ["Action", result.action],
+        [f"Rule {result.rule}", result.rule_text],
+        ["Headline finding", _headline(result)],
+        ["Findings", f"{len(result.findings):,}"],
+        ["Items to review", f"{len(result.needs_review):,}"],
+        ["Register", result.register.replace("_", " ")],
+        ["Charter", result.charter or "no reference stated"],
+    ]
+    if result.findings:
+        source, line = scope.cite(result.findings[0].evidence[0])
+        rows.insert(4, [f"Cited: {source}", line])
+    return Table("Result", [Column("Item"), Column("Stated")], rows)
+
+
+def figures_of_one(result: PeriodResult) -> Table:
+    totals, amount = result.totals, amounts(result)
+
+    def of_stores(cents: int, heading: str) -> Formula:
+        return Formula(amount(cents), "SUM({})", Ref(heading, STORES))
+
+    shortfall = Formula(amount(result.contribution_shortfall_cents), "{}-{}", *(Ref("Amount", rows=n) for n in (3, 4)))
+    ineligible = Formula(amount(result.ineligible_spend_cents), "SUM({})", Ref("Ineligible", SPEND))
+    rows: list[list[Cell]] = [
+        ["Contributions required", of_stores(totals.required_cents, "Required")],
+        ["Remitted, by the schedule", of_stores(totals.remitted_cents, "Remitted")],
+        ["Received", of_stores(totals.received_cents, "Received")],
+        ["Owed by stores that are short", of_stores(totals.underpaid_cents, "Short")],
+        ["Less overpaid by others", of_stores(totals.overpaid_cents, "Overpaid")],
+        [Text("Contribution shortfall", "strong"), shortfall],
+        *([["Of which tolerated", amount(totals.tolerated_cents)]] if totals.tolerated_cents else []),
+        ["Spend", Formula(amount(totals.spend_cents), "SUM({})", Ref("Amount", SPEND))],
+        [Text("Ineligible spend", "strong"), ineligible],
+    ]
+    return Table("Figures", [Column("Figure"), Column("Amount")], rows)
+
+
+def periods(scope: Scope) -> Table:
+    stores_at, spend_at = store_rows(scope), spend_rows(scope)
+    several = len(by_fund(scope.read)) > 1
+
+    def rows(result: PeriodResult, amount: Amount) -> Rows:
+        totals = result.totals
+        cents = totals.required_cents, totals.received_cents, totals.underpaid_cents, totals.overpaid_cents
+        yield [
+            *[result.fund] * several,
+            result.period_end,
+            position(result),
+            result.action,
+            result.rule,
+            *(
+                Formula(amount(each), "SUM({})", Ref(heading, STORES, stores_at[id(result)]))
+                for each, heading in zip(cents, ("Required", "Received", "Short", "Overpaid"), strict=True)
+            ),
+            Formula(amount(result.contribution_shortfall_cents), "{}-{}", "Short", "Overpaid"),
+            Formula(amount(result.ineligible_spend_cents), "SUM({})", Ref("Ineligible", SPEND, spend_at[id(result)])),
+            _headline(result),
+        ]
+
+    actions = Counter(result.action for result in scope.read)
+    note = f"{actions['FLAG']:,} flagged, {actions['HOLD']:,} held, {actions['NO-FLAG']:,} not flagged."
+    figures = summed("Required", "Received", "Short", "Overpaid", "Net shortfall", "Ineligible spend")
+    columns: Columns = [*["Fund"] * several, "Ends", "Position", "Action", "Rule", *figures, "Headline finding"]
+    table = scope.table("Summary", columns, rows, note, "No period could be read.")
+    if not scope.not_read:
+        return table
+    return replace(table, note=f"{note} Not read, and in no figure: {', '.join(each.id for each in scope.not_read)}.")
+
+
+def rules(scope: Scope) -> Table:
+    used = {result.rule: result.rule_text for result in scope.read}
+    ordered = sorted(used.items(), key=lambda rule: (len(rule[0]), rule[0]))
+    return Table("Rules applied", [Column("Rule"), Column("Text")], ordered)
+
+
+def not_read(errors: Sequence[PeriodError]) -> Table:
+    rows: list[list[Cell]] = [[error.id, Text(error.error, "quote")] for error in errors]
+    return Table("Periods that could not be read", [Column("Period"), Column("Why")], rows, "They are in no figure.")
+
+
+def assumptions(texts: Sequence[str]) -> Table:
+    return Table("Taken on trust", [Column("Assumption")], [[text] for text in texts], empty="Nothing.")
+
+
+def inputs(files: Sequence[Input]) -> Table:
+    note = "A file that has not changed since has the same SHA-256 fingerprint."
+    rows: list[list[Cell]] = [[each.file, Text(each.sha256, "quote")] for each in files]
+    return Table("Inputs", [Column("File"), Column("SHA-256")], rows, note)

@@ -1,0 +1,247 @@
+"""A fund's year: its balance from period to period, what it spent, and what each store still owes."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal, get_args
+
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.evidence import Input
+from crossfoot.core.money import money, round_cents
+from crossfoot.fund.arrears import StoreArrears, carry_arrears
+from crossfoot.fund.chain import Break, Link, by_fund, chain
+from crossfoot.fund.result import Action, PeriodError, PeriodResult, Position, ReportGroup
+from crossfoot.render.text import count
+from crossfoot.tables.headings import fold
+
+Audience = Literal["manager", "association"]
+
+_FUNDS_NAMED_MAX = 5
+
+
+@dataclass(frozen=True, slots=True)
+class StatementPeriod:
+    """`unexplained_cents` is this period's opening balance less the closing balance before it."""
+
+    id: str
+    period_start: datetime.date
+    period_end: datetime.date
+    position: Position
+    action: Action
+    provisional: bool
+    unexplained_cents: int
+    opening_balance_cents: int | None
+    received_cents: int
+    spend_cents: int
+    closing_balance_cents: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    category: str
+    amount_cents: int
+    percent: Decimal | None
+
+
+@dataclass(frozen=True, slots=True)
+class SpendGroup:
+    """`percent` is of `denominator_cents`, all the spend, and is None unless that is above zero."""
+
+    group: ReportGroup
+    amount_cents: int
+    percent: Decimal | None
+    denominator_cents: int
+    categories: tuple[Category, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """opening + received - spend + unexplained = closing, wherever both balances are known.
+
+    `arrears_cents` and `paid_ahead_cents` total the stores' closing arrears above and below zero, apart.
+    """
+
+    brand: str
+    fund: str
+    currency: str
+    period_start: datetime.date
+    period_end: datetime.date
+    audience: Audience
+    provisional: bool
+    opening_balance_cents: int | None
+    received_cents: int
+    spend_cents: int
+    unexplained_cents: int
+    closing_balance_cents: int | None
+    required_cents: int
+    arrears_cents: int
+    paid_ahead_cents: int
+    ineligible_spend_cents: int
+    periods: tuple[StatementPeriod, ...]
+    breaks: tuple[Break, ...]
+    spend: tuple[SpendGroup, ...]
+    stores: tuple[StoreArrears, ...]
+    not_read: tuple[PeriodError, ...]
+    assumptions: tuple[str, ...]
+    inputs: tuple[Input, ...]
+
+    @property
+    def raised(self) -> bool:
+        return self.provisional or any(period.action != "NO-FLAG" for period in self.periods)
+
+
+def statement(results: Sequence[PeriodResult | PeriodError], *, audience: Audience = "manager") -> Statement:
+    """The statement of one fund's checked periods, in any order. An association's says nothing of any one store.
+
+    It is provisional while a period is provisional or could not be read, or the chain has a break.
+    """
+    if audience not in get_args(Audience):
+        raise InputError(f"A statement is for {' or '.join(map(repr, get_args(Audience)))}, not {audience!r}.")
+    not_read = tuple(result for result in results if isinstance(result, PeriodError))
+    periods = _one_fund([result for result in results if isinstance(result, PeriodResult)], not_read)
+    links = chain(periods)
+    stores, arrears_breaks = carry_arrears(periods)
+    breaks = (*(each for link in links for each in link.breaks), *arrears_breaks)
+    received = sum(result.totals.received_cents for result in periods)
+    spent = sum(result.totals.spend_cents for result in periods)
+    opening, closing = links[0].opening_cents, links[-1].closing_cents
+    whole = Statement(
+        brand=periods[0].brand,
+        fund=periods[0].fund,
+        currency=periods[0].currency,
+        period_start=periods[0].period_start,
+        period_end=max(result.period_end for result in periods),
+        audience=audience,
+        provisional=bool(breaks or not_read) or any(result.provisional for result in periods),
+        opening_balance_cents=opening,
+        received_cents=received,
+        spend_cents=spent,
+        unexplained_cents=(
+            sum(link.unexplained_cents for link in links)
+            if opening is None or closing is None
+            else closing - (opening + received - spent)
+        ),
+        closing_balance_cents=closing,
+        required_cents=sum(result.totals.required_cents for result in periods),
+        arrears_cents=sum(max(store.closing_arrears_cents, 0) for store in stores),
+        paid_ahead_cents=sum(max(-store.closing_arrears_cents, 0) for store in stores),
+        ineligible_spend_cents=sum(result.ineligible_spend_cents for result in periods),
+        periods=tuple(map(_period, links)),
+        breaks=breaks,
+        spend=_spend(periods, spent),
+        stores=stores,
+        not_read=not_read,
+        assumptions=(*_balance_assumptions(links), *_period_assumptions(periods), *_bank_assumptions(periods)),
+        inputs=tuple(dict.fromkeys(each for result in periods for each in result.inputs)),
+    )
+    if audience == "association":
+        return _without_stores(whole, periods)
+    return replace(whole, assumptions=(*whole.assumptions, *taken_on_trust(periods)))
+
+
+def _one_fund(read: Sequence[PeriodResult], not_read: Sequence[PeriodError]) -> list[PeriodResult]:
+    funds = by_fund(read)
+    if not funds:
+        raise InputError(*[each for error in not_read for each in error.problems] or [Problem("No period was given.")])
+    if len(funds) > 1:
+        named = [
+            f"{first.id} is for {fund_name(first) or 'no named fund'} in {first.currency}"
+            for first, *_ in funds[:_FUNDS_NAMED_MAX]
+        ]
+        message = f"A statement is for one fund in one currency, and these periods are for {len(funds):,}: "
+        remedy = "Give one fund's periods, with the same brand, fund and currency in each charter."
+        raise InputError(Problem(f"{message}{'; '.join(named)}.", remedy=remedy))
+    return funds[0]
+
+
+def fund_name(of: PeriodResult | Statement) -> str:
+    return ", ".join(filter(None, (of.brand, of.fund)))
+
+
+def _period(link: Link) -> StatementPeriod:
+    result = link.result
+    return StatementPeriod(
+        id=result.id,
+        period_start=result.period_start,
+        period_end=result.period_end,
+        position=result.position,
+        action=result.action,
+        provisional=result.provisional,
+        unexplained_cents=link.unexplained_cents,
+        opening_balance_cents=link.opening_cents,
+        received_cents=result.totals.received_cents,
+        spend_cents=result.totals.spend_cents,
+        closing_balance_cents=link.closing_cents,
+    )
+
+
+def _spend(periods: Sequence[PeriodResult], spent: int) -> tuple[SpendGroup, ...]:
+    def percent(cents: int) -> Decimal | None:
+        return Decimal(round_cents(Fraction(cents * 10_000, spent), "half up")).scaleb(-2) if spent > 0 else None
+
+    amounts: dict[ReportGroup, Counter[str]] = {group: Counter() for group in get_args(ReportGroup)}
+    spellings: dict[str, str] = {}
+    for row in (row for result in periods for row in result.spend):
+        amounts[row.group][spellings.setdefault(fold(row.category), row.category or "no category")] += row.amount_cents
+    return tuple(
+        SpendGroup(
+            group,
+            categories.total(),
+            percent(categories.total()),
+            spent,
+            tuple(Category(name, cents, percent(cents)) for name, cents in categories.most_common()),
+        )
+        for group, categories in amounts.items()
+    )
+
+
+def _balance_assumptions(links: Sequence[Link]) -> Iterator[str]:
+    unstated = [link for link in links if link.result.totals.opening_balance_cents is None]
+    if unknown := [link.result.id for link in unstated if link.opening_cents is None]:
+        yield f"No prior balance is stated or can be carried, so the balance is unknown: {', '.join(unknown)}."
+    if carried := [link.result.id for link in unstated if link.opening_cents is not None]:
+        yield f"No prior balance is stated, so the closing balance before it is carried: {', '.join(carried)}."
+    if all(store.opening_arrears_cents is None for store in links[0].result.stores):
+        yield f"{links[0].result.id} states no opening arrears, so every store starts at zero."
+
+
+def _period_assumptions(periods: Sequence[PeriodResult]) -> Iterator[str]:
+    for result in periods:
+        if result.provisional:
+            yield f"{result.id} has {count(len(result.needs_review), 'item')} to review, and its figures may change."
+    if estimated := [r.id for r in periods if any(each.estimate for store in r.stores for each in store.working)]:
+        yield f"Some of the contributions required are estimates: {', '.join(estimated)}."
+
+
+def _bank_assumptions(periods: Sequence[PeriodResult]) -> Iterator[str]:
+    unmatched = [result.bank_unmatched for result in periods if result.bank_unmatched]
+    credits = {line.id: line.amount_cents for each in unmatched for line in each.credits}
+    debits = {line.id: -line.amount_cents for each in unmatched for line in each.debits}
+    for noun, lines in (("bank credit", credits), ("bank debit", debits)):
+        if lines:
+            total = money(sum(lines.values()), periods[0].currency)
+            yield f"Left out, since no paper explains it: {total} in {count(len(lines), noun)}."
+
+
+def taken_on_trust(results: Sequence[PeriodResult]) -> list[str]:
+    """Each assumption once, with its periods unless it holds for all of them."""
+    ids: dict[str, list[str]] = {}
+    for result in results:
+        for assumption in dict.fromkeys(result.assumptions):
+            ids.setdefault(assumption, []).append(result.id)
+    return [text if len(named) == len(results) else f"{text} ({', '.join(named)})" for text, named in ids.items()]
+
+
+def _without_stores(whole: Statement, periods: Sequence[PeriodResult]) -> Statement:
+    """Errors, files' names and the periods' own assumptions can all name a store, so they go too."""
+    breaks = [each for each in whole.breaks if each.kind != "arrears"]
+    for period in dict.fromkeys(each.period for each in whole.breaks if each.kind == "arrears"):
+        breaks.append(Break("arrears", period, f"The arrears that {period} states are not those carried into it."))
+    not_read = tuple(PeriodError(error.id, "Its papers could not be read.", ()) for error in whole.not_read)
+    assumptions = whole.assumptions
+    if unproved := [result.id for result in periods if result.bank_unmatched is None]:
+        assumptions += (f"Receipts were not checked against a bank statement: {', '.join(unproved)}.",)
+    return replace(whole, stores=(), breaks=tuple(breaks), not_read=not_read, assumptions=assumptions, inputs=())
