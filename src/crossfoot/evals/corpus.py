@@ -72,10 +72,12 @@ class Pack:
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    folder: Path
+    """`sha256` fingerprints the packs, the register and the key, and `packs_sha256` all but the key."""
+
     packs: tuple[Pack, ...]
     register: Path | None
     sha256: str
+    packs_sha256: str
 
 
 def collapse(text: str) -> str:
@@ -116,7 +118,7 @@ def load_corpus(folder: StrPath) -> Corpus:
         )
     key = read_file(root / KEY_FILE)
     paths = {path.stem: path for path in sorted((root / PACKS_FOLDER).iterdir()) if not path.name.startswith(".")}
-    contents = [(KEY_FILE, key.data)]
+    contents = []
     packs: dict[str, Pack] = {}
     problems: list[Problem] = []
     for line in key.lines():
@@ -139,7 +141,9 @@ def load_corpus(folder: StrPath) -> Corpus:
     register = next((root / name for name in REGISTER_FILES if (root / name).exists()), None)
     if register:
         contents.append((register.name, read_file(register).data))
-    return Corpus(root, tuple(packs.values()), register, fingerprint(contents))
+    return Corpus(
+        tuple(packs.values()), register, fingerprint([*contents, (KEY_FILE, key.data)]), fingerprint(contents)
+    )
 
 
 def require_citations(corpus: Corpus) -> None:

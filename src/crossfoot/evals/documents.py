@@ -5,6 +5,7 @@ from typing import TypeVar
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.evidence import Evidence
 from crossfoot.core.files import StrPath, read_file
+from crossfoot.core.limits import FILE_BYTES_MAX
 from crossfoot.core.records import from_json
 
 T = TypeVar("T")
@@ -23,5 +24,5 @@ def parse_record(kind: type[T], text: str, source: Evidence, remedy: str | None 
         raise InputError(Problem.at(source, message, remedy=remedy)) from None
 
 
-def read_record(kind: type[T], path: StrPath, remedy: str) -> T:
-    return parse_record(kind, read_file(path).text(), Evidence(str(path), 0, ""), remedy)
+def read_record(kind: type[T], path: StrPath, remedy: str | None = None, bytes_max: int = FILE_BYTES_MAX) -> T:
+    return parse_record(kind, read_file(path, bytes_max).text(), Evidence(str(path), 0, ""), remedy)

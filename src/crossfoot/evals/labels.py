@@ -1,7 +1,7 @@
 """Derive a corpus's key again from its rendered text, and sweep it for personal data.
 
-This repeats the checker's parser and arithmetic on purpose, and imports nothing from it or from the generator: a key
-is only worth trusting when two separate routes reach it. It reads packs in the standard layout only.
+This repeats the checker's parser and arithmetic on purpose, and shares no arithmetic with it or with the generator:
+a key is only worth trusting when two separate routes reach it. It reads packs in the standard layout only.
 """
 
 import csv
@@ -16,7 +16,8 @@ from typing import get_args
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import StrPath, read_file
 from crossfoot.evals import wordings
-from crossfoot.evals.corpus import Action, Answer, Corpus, Finding, Pack, Position, collapse, load_corpus
+from crossfoot.evals.corpus import Action, Answer, Corpus, Finding, Pack, Position, collapse
+from crossfoot.evals.generate.build import opened_corpus
 from crossfoot.llm.personal import PATTERNS
 
 _MONEY = r"\$ *(\d[\d,]{0,20}\.\d\d)"
@@ -244,9 +245,10 @@ def _personal_data(pack: Pack) -> Iterator[Problem]:
                 yield Problem(f"This line seems to hold personal data ({kind}).", str(pack.path), number)
 
 
-def check_labels(folder: StrPath) -> LabelCheck:
-    corpus = load_corpus(folder)
-    register = _register(corpus)
+def check_labels(folder: StrPath | None = None) -> LabelCheck:
+    """Check the corpus in `folder`, or the default corpus."""
+    with opened_corpus(folder) as corpus:
+        register = _register(corpus)
     checked = [(pack, *_check_pack(pack, register.get(pack.label.id))) for pack in corpus.packs]
     return LabelCheck(
         packs=len(checked),

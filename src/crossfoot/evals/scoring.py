@@ -9,6 +9,7 @@ from math import comb, sqrt
 from crossfoot.evals.corpus import Answer, Pack, collapse, labelled_span
 
 FIELDS = tuple(field.name for field in fields(Answer))
+FIELD_NAMES = dict(zip(FIELDS, ("shortfall", "ineligible", "finding", "position", "action", "citation"), strict=True))
 
 _LINE_COVERED_MIN = Fraction(60, 100)
 _QUOTE_ON_LINE_MIN = Fraction(30, 100)

@@ -86,7 +86,7 @@ def generate(packs: int, seed: int) -> tuple[dict[str, bytes], Statistics]:
 
 def _is_untouched_build(folder: Path) -> bool:
     try:
-        return read_record(Statistics, folder / _STATISTICS_FILE, "").sha256 == load_corpus(folder).sha256
+        return read_record(Statistics, folder / _STATISTICS_FILE).sha256 == load_corpus(folder).sha256
     except InputError:
         return False
 
