@@ -7,7 +7,6 @@ each total is a live formula that carries its value. Money goes into the file as
 """
 
 import datetime
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -19,8 +18,8 @@ from xlsxwriter.utility import quote_sheetname, xl_range
 
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import StrPath, writing
+from crossfoot.render.fitting import column_widths, row_height
 from crossfoot.render.table import (
-    Cell,
     Formula,
     Money,
     Percent,
@@ -38,10 +37,9 @@ from crossfoot.render.text import printable
 _SHEET_ROWS_MAX = 1_048_576
 _CELL_CHARS_MAX = 32_767
 _EXACT_DIGITS_MAX = 15
-_WIDTH_MIN, _WIDTH_MAX = 9, 52
-_LINE_POINTS = 13.5
 _FIRST_DATE = datetime.date(1900, 3, 1)  # Spreadsheets disagree about every day before it.
 
+_FONT = {"font_name": "Arial", "font_size": 10}
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 14, "font_color": "#1F3A4D"},
     "table title": {"bold": True, "font_size": 11, "font_color": "#1F3A4D"},
@@ -93,7 +91,7 @@ def write_sheets(sheets: Sequence[Sheet], path: StrPath, *, title: str, inputs: 
             message = f"'{sheet.name}' needs {layout[-1].after:,} rows, and a sheet holds {_SHEET_ROWS_MAX:,}."
             raise InputError(Problem(message, str(path), remedy="Write a workbook for fewer inputs at a time."))
     with writing(path, inputs) as scratch:
-        book = xlsxwriter.Workbook(scratch, {"in_memory": True})
+        book = xlsxwriter.Workbook(scratch, {"in_memory": True, "default_format_properties": _FONT})
         book.set_properties({"title": _clean(title)[:255]})
         writer = _Writer(book, {placed.table.title: placed for layout in layouts for placed in layout})
         for sheet, layout in zip(sheets, layouts, strict=True):
@@ -107,8 +105,8 @@ def write_sheets(sheets: Sequence[Sheet], path: StrPath, *, title: str, inputs: 
 def _lay_out(sheet: Sheet) -> list[_Placed]:
     layout, row = [], 2
     for table in sheet.tables:
-        first = row + 3 + bool(table.note)
-        row = first + max(len(table.rows), 1) + len(table.totals())
+        first = row + 3 + bool(table.note and table.rows)
+        row = first + len(table.rows) + len(table.totals())
         layout.append(_Placed(sheet.name, table, first, row))
     return layout
 
@@ -117,23 +115,6 @@ def _clean(text: str) -> str:
     text = printable(text).encode(errors="replace").decode()
     cut = " [cut: too long for a cell]"
     return text if len(text) <= _CELL_CHARS_MAX else text[: _CELL_CHARS_MAX - len(cut)] + cut
-
-
-def _widths(tables: Sequence[Table]) -> list[float]:
-    widths = [float(_WIDTH_MIN)] * max((len(table.columns) for table in tables), default=1)
-    for table in tables:
-        for at, column in enumerate(table.columns):
-            # Headings wrap, and need room for the filter's button.
-            widths[at] = max(widths[at], *(len(word) + 5 for word in column.heading.split() or [""]))
-        for row in [*table.rows, *table.totals()]:
-            for at, cell in enumerate(row):
-                widths[at] = max(widths[at], min(_width(cell), _WIDTH_MAX))
-    return widths
-
-
-def _width(cell: Cell) -> float:
-    text = shown(cell)
-    return len(text) * (1.2 if text.isupper() else 1) + 3
 
 
 def _number(value: Value) -> tuple[Decimal | int, int] | None:
@@ -157,7 +138,7 @@ class _Writer:
 
     def sheet(self, sheet: Sheet, layout: Sequence[_Placed], title: str) -> None:
         page = self._page = self._book.add_worksheet(sheet.name)
-        widths = _widths(sheet.tables)
+        widths = column_widths(sheet.tables)
         for at, width in enumerate(widths):
             page.set_column(at, at, width)
         self._across(0, title, "title", widths, scale=1.5)
@@ -179,24 +160,26 @@ class _Writer:
         page.set_footer(f"&L&8 {' '.join(_clean(title).split())[:100].replace('&', '&&')}&R&8&A, page &P of &N")
 
     def _across(self, row: int, text: str, style: str, widths: Sequence[float], scale: float = 1) -> None:
-        """Merged cells do not grow to fit their text, so the height is estimated."""
         look = self._format(style, "across")
         if len(widths) > 1:
             self._page.merge_range(row, 0, row, len(widths) - 1, "", look)
         self._text(row, 0, text, look)
-        self._page.set_row(row, max(math.ceil(len(text) * scale / sum(widths)), 1) * _LINE_POINTS * scale + 2)
+        self._page.set_row(row, row_height([text], [sum(widths) / scale]) * scale)
 
     def _table(self, placed: _Placed, widths: Sequence[float]) -> None:
         table, first = placed.table, placed.first
-        self._across(first - 2 - bool(table.note), table.title, "table title", widths, scale=1.1)
+        self._across(first - 2 - bool(table.note and table.rows), table.title, "table title", widths, scale=1.15)
+        if not table.rows:
+            self._across(first - 1, table.empty, "note", widths)
+            return
         if table.note:
             self._across(first - 2, table.note, "note", widths)
         figures = table.figure_columns()
         for at, column in enumerate(table.columns):
             self._text(first - 1, at, column.heading, self._format("heading", "right" if at in figures else "left"))
-        if not table.rows:
-            self._across(first, table.empty, "note", widths)
+        self._page.set_row(first - 1, row_height([Text(each.heading, "strong") for each in table.columns], widths))
         for number, row in enumerate(table.rows):
+            self._page.set_row(first + number, row_height(row, widths))
             style = "total" if is_subtotal(row) else "row"
             for at, cell in enumerate(row):
                 formula = self._formula(cell, placed, number) if isinstance(cell, Formula) else None
@@ -262,7 +245,7 @@ class _Writer:
     def _format(self, *names: str) -> Any:
         """A name that is not a style is a number format."""
         if names not in self._formats:
-            properties: dict[str, Any] = {"font_name": "Calibri", "font_size": 10, "valign": "top"}
+            properties: dict[str, Any] = {**_FONT, "valign": "top"}
             for name in names:
                 properties |= _STYLES.get(name, {"num_format": name})
             self._formats[names] = self._book.add_format(properties)

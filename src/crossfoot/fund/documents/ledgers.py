@@ -121,7 +121,7 @@ def cap(scope: Scope) -> Table:
         "Cap",
         "Administration",
         "Excess stated earlier",
-        *summed("Excess"),
+        Column("Excess", total=not scope.single),
     ]
     return scope.table("Administration cap", [*columns, "Working"], rows)
 
@@ -149,7 +149,8 @@ def roll_forward(scope: Scope) -> Table:
             ]
         )
     dates = [*["Fund"] * (len(funds) > 1), "From", "To", "Opening"]
-    columns = [*map(Column, dates), *summed("Received", "Spend"), Column("Closing"), Column("Opening balance is")]
+    flows = [Column(heading, total=not scope.single) for heading in ("Received", "Spend")]
+    columns = [*map(Column, dates), *flows, Column("Closing"), Column("Note on the opening balance")]
     note = "Opening + received - spend = closing. A contribution counts in the period of its sales."
     return Table("Roll-forward", [*scope.lead_columns(), *columns], rows, note)
 

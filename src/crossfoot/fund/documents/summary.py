@@ -71,10 +71,11 @@ def figures_of_one(result: PeriodResult) -> Table:
         ["Owed by stores that are short", of_stores(totals.underpaid_cents, "Short")],
         ["Less overpaid by others", of_stores(totals.overpaid_cents, "Overpaid")],
         [Text("Contribution shortfall", "strong"), shortfall],
-        *([["Of which tolerated", amount(totals.tolerated_cents)]] if totals.tolerated_cents else []),
         ["Spend", Formula(amount(totals.spend_cents), "SUM({})", Ref("Amount", SPEND))],
         [Text("Ineligible spend", "strong"), ineligible],
     ]
+    if totals.tolerated_cents:
+        rows.insert(6, ["Of which tolerated", amount(totals.tolerated_cents)])
     return Table("Figures", [Column("Figure"), Column("Amount")], rows)
 
 

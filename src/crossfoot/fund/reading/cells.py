@@ -21,6 +21,7 @@ from crossfoot.tables.sheets import Row, Sheet
 T = TypeVar("T")
 
 _TOTAL = re.compile(r"(?:(?:sub|grand)[- ]?)?totals?\b.*|.*\b(?:sub-?)?totals?:?|sum:?", re.IGNORECASE)
+_NO_AMOUNTS = ("columns", "accounts")  # There, "Till total" is a name.
 _FIGURE = re.compile(r"\d[.,]\d\d\b(?![./])")
 _NUMBERED = re.compile(r"#?\s*0*(\d+)(?:\.0+)?")
 _NOTHING = {"", "na", "none"}
@@ -92,7 +93,7 @@ class Cells:
                 self.papers.assumptions.append(
                     f"Line {row.evidence.line} of the {self.name} table is a remark: {label}"
                 )
-            elif _TOTAL.fullmatch(label[:200]):
+            elif self.name not in _NO_AMOUNTS and _TOTAL.fullmatch(label[:200]):
                 self._totals.append((len(self.rows), row))
             elif any(row.cells[len(self.header.cells) :]) and not row.evidence.cell:
                 remedy = "Put quotation marks around any value that holds the separator, such as 1,234.50."

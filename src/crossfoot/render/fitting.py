@@ -1,0 +1,50 @@
+"""How wide a workbook's columns and how tall its rows must be. Not every spreadsheet fits them when it opens a file."""
+
+import textwrap
+from collections.abc import Sequence
+
+from crossfoot.render.table import Cell, Table, Text, is_figure, shown
+
+# Widths are in digits of the workbook's font, and heights in points.
+_WIDTH_MIN, _WIDTH_MAX, _SHEET_WIDTH = 8, 42, 112
+_MARGIN, _FILTER_BUTTON = 2.5, 2
+_LINE_HEIGHT, _HEIGHT_MAX = 12.75, 409
+
+
+def column_widths(tables: Sequence[Table]) -> list[float]:
+    """Long text wraps, and takes up whatever room a printed page has to spare."""
+    wanted = [float(_WIDTH_MIN)] * max((len(table.columns) for table in tables), default=1)
+    for table in tables:
+        for at, column in enumerate(table.columns):
+            word = max(column.heading.split(), key=len, default="")
+            wanted[at] = max(wanted[at], _width(word) + _MARGIN + _FILTER_BUTTON)
+        for row in [*table.rows, *table.totals()]:
+            for at, cell in enumerate(row):
+                wanted[at] = max(wanted[at], _width(cell) + _MARGIN)
+    widths = [min(width, _WIDTH_MAX) for width in wanted]
+    spare = max(_SHEET_WIDTH - sum(widths), 0)
+    cut = [want - width for want, width in zip(wanted, widths, strict=True)]
+    given = min(spare / (sum(cut) or 1), 1)
+    widths = [width + lost * given for width, lost in zip(widths, cut, strict=True)]
+    return [width * max(_SHEET_WIDTH / sum(widths), 1) for width in widths]
+
+
+def row_height(cells: Sequence[Cell], widths: Sequence[float]) -> float:
+    lines = max(_lines(cell, width - _MARGIN) for cell, width in zip(cells, widths, strict=False))
+    return min(lines * _LINE_HEIGHT + 3, _HEIGHT_MAX)
+
+
+def _width(cell: Cell) -> float:
+    text = shown(cell)
+    if isinstance(cell, Text) and cell.tone == "quote":
+        return len(text) * 0.9
+    bold = isinstance(cell, Text) and cell.tone != "plain"
+    return len(text) * (1.25 if text.isupper() or (bold and text[:2].isupper()) else 1.05 if bold else 1)
+
+
+def _lines(cell: Cell, room: float) -> int:
+    text, width = "" if is_figure(cell) else shown(cell), _width(cell)
+    if not text or (width <= room + 0.01 and "\n" not in text):
+        return 1
+    chars = max(int(len(text) * room / width), 1)
+    return sum(len(textwrap.wrap(line, chars)) or 1 for line in text[:4_000].splitlines())
