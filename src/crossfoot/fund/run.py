@@ -68,7 +68,8 @@ def check(
         if isinstance(proof, InputError):
             results[index] = _error(period.id, proof)
             continue
-        facts = Known(rules, states and states.state(period.id), states and states.input, read_notes, proof)
+        state, source = (states.state(period.id), states.input) if states else (None, None)
+        facts = Known(rules, state, source, read_notes, proof)
         known[index] = (
             replace(facts, decisions=decisions.get(digest(period, facts), ())) if decisions is not None else facts
         )

@@ -29,6 +29,7 @@ _AMOUNT = re.compile(
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?")
 # Most amounts are written like $1,234.50, which has one reading and so needs none of the general machinery.
 _USUAL = re.compile(r"(?:([$€£]) *)?([1-9][0-9]{0,2}(?:,[0-9]{3}){0,4}\.[0-9]{2}|0\.[0-9]{2})")
+_SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{1,16})?[Ee][-+]?[0-9]{1,2}")
 _GROUP_MARKS: dict[Mark, str] = {".": ",", ",": "."}
 _SPELLINGS = {
     mark: re.compile(
@@ -112,6 +113,8 @@ def read_amount(text: str, mark: Mark | None = None, currency: str | None = None
         return Decimal(usual[2].replace(",", ""))
     if text.startswith("="):
         raise BadValue(f"The formula {text} has no saved result.", "Open the workbook, let it calculate, and save it.")
+    if _SCIENTIFIC.fullmatch(text):
+        return _read_scientific(text)
     parts = _parts(text)
     signs = re.sub(r"[^-+()]", "", parts["before"] + parts["after"]) if parts else ""
     if parts and not parts["digits"] and signs in ("-", "--"):
@@ -124,6 +127,15 @@ def read_amount(text: str, mark: Mark | None = None, currency: str | None = None
     if len(value.as_tuple().digits) > AMOUNT_DIGITS_MAX:
         raise BadValue(f"'{text}' is over the limit of {AMOUNT_DIGITS_MAX} digits.")
     return -value if signs in ("-", "()") else value
+
+
+def _read_scientific(text: str) -> Decimal:
+    """A spreadsheet saves a narrow column as it shows it, so only a figure that still has its cents is taken."""
+    value = Decimal(text.replace(",", "."))
+    if int(value.as_tuple().exponent) > -2:
+        message = f"'{text}' is in scientific notation, and may have lost digits."
+        raise BadValue(message, "Format the column as a number with its decimals, and save it again.")
+    return value
 
 
 def _unreadable(text: str) -> BadValue:

@@ -50,7 +50,11 @@ def detect_delimiter(text: str) -> str:
     import clevercsv
 
     sample = text if len(text) <= _SAMPLE_CHARS else text[:_SAMPLE_CHARS].rsplit("\n", 1)[0]
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"]) if sample.strip() else None
+    dialect = (
+        clevercsv.Sniffer().sniff(sample.replace("\0", ""), delimiters=[",", ";", "\t", "|"])
+        if sample.strip()
+        else None
+    )
     return str(dialect.delimiter) if dialect and dialect.delimiter else ","
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
-from crossfoot.fund.model import Terms
+from crossfoot.fund.model import Doubt, Terms
 from crossfoot.fund.reading import wording
 from crossfoot.fund.reading.cells import Cells, is_nothing, store_key
 from crossfoot.fund.reading.papers import Papers
@@ -39,8 +39,13 @@ def read_terms(cells: Cells) -> list[tuple[Terms, date | None]]:
     cells.require_single("rate", "waiver_end", *_FEES)
     rows = [(_row_terms(cells, row), cells.date(row, "waiver_end")) for row in cells.rows]
     for column in cells.unread_columns():
-        remedy = "Rename it to a term from the manual, or to 'Note' if it changes no figure."
-        cells.refuse(cells.header, f"The terms column '{cells.header.cell(column)}' is not a known term.", remedy)
+        if any(character.isdigit() for row in cells.rows for character in row.cell(column)):
+            heading = cells.header.cell(column)
+            reason = (
+                f"The terms column '{heading}' holds figures, but is not a known term, so it was not applied. "
+                "Rename it to a term from the manual, or to 'Note' if it changes no figure."
+            )
+            cells.papers.doubts.append(Doubt("term_unknown", heading, reason, (cells.header.evidence,)))
     cells.finish()
     return rows
 
