@@ -1,6 +1,6 @@
 """The history file, as the command line and the board use it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -25,6 +25,12 @@ class Checked:
 
     results: list[PeriodResult | PeriodError]
     run: int | None
+
+    def require_run(self) -> int:
+        """The saved run's number. A run in which no period could be read is not saved, and raises their problems."""
+        if self.run is None:
+            raise InputError(*(p for each in self.results if isinstance(each, PeriodError) for p in each.problems))
+        return self.run
 
 
 class History:
@@ -60,6 +66,10 @@ class History:
         with self._database.reading() as connection:
             return store.read_run(connection, run)
 
+    def request(self, run: int) -> Request:
+        with self._database.reading() as connection:
+            return store.read_request(connection, run)
+
     def errors(self, run: int) -> tuple[PeriodError, ...]:
         with self._database.reading() as connection:
             return store.read_errors(connection, run)
@@ -79,6 +89,10 @@ class History:
     def period(self, number: int) -> Saved:
         with self._database.reading() as connection:
             return store.read_period(connection, number)
+
+    def periods(self, numbers: Sequence[int]) -> list[Saved]:
+        with self._database.reading() as connection:
+            return [store.read_period(connection, number) for number in numbers]
 
     def versions(self, result: PeriodResult) -> list[int]:
         """The number of every saved result of this period, newest first."""

@@ -14,19 +14,6 @@ _WAIT_SECONDS = 120
 _REMEDY = "Name another history file with --db."
 
 
-class _ExactSum:
-    """SQL's `exact_sum`, over amounts kept as text."""
-
-    def __init__(self) -> None:
-        self.total = 0
-
-    def step(self, cents: str) -> None:
-        self.total += int(cents)
-
-    def finalize(self) -> str:
-        return str(self.total)
-
-
 class Database:
     """One SQLite file with a rollback journal, so that a copy of that one file is a whole backup."""
 
@@ -50,7 +37,6 @@ class Database:
         connection.execute("PRAGMA foreign_keys = ON")
         # A large save then shuts readers out only while it commits.
         connection.execute("PRAGMA cache_spill = OFF")
-        connection.create_aggregate("exact_sum", 1, _ExactSum)  # type: ignore[arg-type]
         return connection
 
     @contextmanager

@@ -1,5 +1,6 @@
 """The latest result of every period, filtered, totalled and paged. Currencies are never added together."""
 
+import json
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal
@@ -7,7 +8,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from crossfoot.fund.result import Action, FindingKind, Position
-from crossfoot.history.schema import Cents, periods
+from crossfoot.history.schema import periods
 
 PAGE_SIZE = 50
 _CHART_MARKETS_MAX = 8
@@ -133,8 +134,22 @@ class Shortfalls:
     market_count: int
 
 
+class _Sum(sa.TypeDecorator[int]):
+    """SQLite lists the amounts and Python adds them, since SQL's own sum overflows or turns to floats."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_result_value(self, value: str | None, dialect: Any) -> int:
+        return _add(value)
+
+
+def _add(listed: str | None) -> int:
+    return sum(map(int, listed.split(","))) if listed else 0
+
+
 def _sum(column: sa.Column[int]) -> sa.Function[int]:
-    return sa.func.exact_sum(column, type_=Cents)
+    return sa.func.group_concat(column, type_=_Sum)
 
 
 _IS_OVER = sa.func.substr(_column.shortfall_cents, 1, 1, type_=sa.Text) == "-"
@@ -173,15 +188,18 @@ def page(connection: sa.Connection, selection: Selection, order: Order = "attent
 def shortfalls(connection: sa.Connection, selection: Selection, currency: str) -> Shortfalls:
     """What the short periods add up to in the latest quarters."""
     month = sa.func.substr(_column.period_end, 1, 7)
-    query = (
+    groups = (
         sa.select(_column.brand, _column.fund, month, _sum(_column.shortfall_cents).filter(~_IS_OVER))
         .where(*selection.conditions(), _column.currency == currency)
         .group_by(_column.brand, _column.fund, month)
+        .subquery()
     )
+    # Fetched as one value: each row fetched would wait its turn behind any check that is running in another thread.
+    rows = connection.execute(sa.select(sa.func.json_group_array(sa.func.json_array(*groups.c)))).scalar_one()
     cells: dict[tuple[str, str], dict[str, int]] = {}
-    for brand, fund, ended, cents in connection.execute(query):
+    for brand, fund, ended, listed in json.loads(rows):
         row, quarter = cells.setdefault((brand, fund), {}), f"{ended[:4]} Q{(int(ended[5:]) + 2) // 3}"
-        row[quarter] = row.get(quarter, 0) + cents
+        row[quarter] = row.get(quarter, 0) + _add(listed)
     quarters = sorted({quarter for row in cells.values() for quarter in row})[-_CHART_QUARTERS_MAX:]
     markets = [
         Market(*market, tuple(map(row.get, quarters)), sum(row.get(quarter, 0) for quarter in quarters))

@@ -1,0 +1,106 @@
+"""Fund checks and their history."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import BaseModel, ConfigDict
+from starlette.concurrency import run_in_threadpool
+
+from crossfoot.board.api.bodies import takes
+from crossfoot.board.filters import FiltersQuery
+from crossfoot.board.intake import Options, check_upload
+from crossfoot.board.replies import Refusal, history_of, record
+from crossfoot.board.uploads import receive
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.fund.result import Decision, Outcome, PeriodError, PeriodResult
+from crossfoot.history.book import Checked
+from crossfoot.history.portfolio import Page
+from crossfoot.history.records import RunSummary, Saved
+from crossfoot.tables.dates import DateOrder
+
+router = APIRouter(tags=["Advertising funds"])
+
+_PAPERS = takes(
+    plain="A pack or a workbook.",
+    file="Packs, workbooks or tables. A name may hold folders, as in q2/stores.csv.",
+    bank="Bank statements.",
+    register="The register.",
+    rulebook="A rulebook.",
+)
+_MISSING: dict[int | str, dict[str, Any]] = {404: {"model": Refusal, "description": "There is no such period."}}
+
+
+@dataclass(frozen=True, slots=True)
+class Runs:
+    runs: list[RunSummary]
+
+
+class NewDecision(BaseModel):
+    """`item` is the id of a finding or review item, and `outcome` one of its `outcomes`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    item: str
+    outcome: Outcome
+    reason: str
+    store: str | None = None
+    entry: str | None = None
+
+
+def _options(
+    name: Annotated[str | None, Query(description="The id of loose tables, or of a workbook sent as the body.")] = None,
+    account: Annotated[str | None, Query(description="The account to use, where a statement holds several.")] = None,
+    date_order: Annotated[DateOrder | None, Query(description="How to read a date such as 03/04/2026.")] = None,
+) -> Options:
+    return Options(name, account, date_order)
+
+
+async def _check(request: Request, options: Options, *, save: bool) -> Checked:
+    upload = await receive(request, f"{options.name or 'period'}.txt")
+    return await run_in_threadpool(check_upload, history_of(request), upload, options, save=save)
+
+
+@router.post("/check", response_model=PeriodResult, openapi_extra=_PAPERS)
+async def check(request: Request, options: Annotated[Options, Depends(_options)]) -> Response:
+    """Check one period under the recorded decisions, and save nothing."""
+    results = (await _check(request, options, save=False)).results
+    if len(results) > 1:
+        raise InputError(Problem(f"These files hold {len(results)} periods.", remedy="Send several to /api/runs."))
+    return record(results[0], 422 if isinstance(results[0], PeriodError) else 200)
+
+
+@router.post("/runs", response_model=Checked, openapi_extra=_PAPERS)
+async def add_run(request: Request, options: Annotated[Options, Depends(_options)]) -> Response:
+    """Check any number of periods, and save them as a run. One that cannot be read is listed with its error."""
+    checked = await _check(request, options, save=True)
+    checked.require_run()
+    return record(checked)
+
+
+@router.get("/runs", response_model=Runs)
+def runs(request: Request) -> Response:
+    """List the saved runs, newest first."""
+    return record(Runs(history_of(request).runs()))
+
+
+@router.get("/periods", response_model=Page)
+def periods(request: Request, filters: FiltersQuery) -> Response:
+    """List the latest result of each period, with totals by currency."""
+    return record(history_of(request).page(filters.selection, filters.order, filters.page))
+
+
+@router.get("/periods/{number}", response_model=Saved, responses=_MISSING)
+def period(request: Request, number: int) -> Response:
+    """Get one saved result, whole."""
+    return record(history_of(request).period(number))
+
+
+@router.post(
+    "/periods/{number}/decisions",
+    response_model=Saved,
+    responses=_MISSING | {409: {"model": Refusal, "description": "The period's inputs have changed since."}},
+)
+def decide(request: Request, number: int, decision: NewDecision) -> Response:
+    """Record what a person established, and get the period's latest result."""
+    return record(history_of(request).decide(number, Decision(**decision.model_dump())))

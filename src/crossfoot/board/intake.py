@@ -1,0 +1,83 @@
+"""From a heap of uploaded files to a fund check."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from crossfoot.board.jobs import Progress
+from crossfoot.board.uploads import Upload, plain_name, scratch_folder, stage
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.files import File
+from crossfoot.fund.reading.folder import COMMON, table_named
+from crossfoot.history import History
+from crossfoot.history.book import Checked
+from crossfoot.tables.dates import DateOrder
+
+_ROLES = ("bank", "register", "rulebook")
+_STATEMENT_SUFFIXES = (".ofx", ".qfx", ".qbo", ".xml", ".sta", ".mt940", ".940", ".bai", ".bai2")
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """`name` is the id of a period that is sent as loose tables."""
+
+    name: str | None = None
+    account: str | None = None
+    date_order: DateOrder | None = None
+
+
+def _role(file: File, alone: bool) -> str:
+    """What a file is for, when it was dropped in with the periods. A folder's own files are the check's business."""
+    path = PurePosixPath(file.name)
+    suffix, table = path.suffix.lower(), table_named(path.stem)
+    if path.stem.casefold() == "register" and len(path.parts) <= 2:
+        return "register"
+    if len(path.parts) > 1:
+        return "period"
+    if suffix == ".toml":
+        return "rulebook"
+    is_statement = suffix in _STATEMENT_SUFFIXES or (suffix == ".csv" and not table and not alone)
+    return "bank" if is_statement or (table == "bank" and (suffix == ".csv" or path.stem == "bank")) else "period"
+
+
+def _sorted(upload: Upload) -> Upload:
+    dropped = upload.all_but(*_ROLES)
+    roles = {role: list(upload.files.get(role, ())) for role in (*_ROLES, "period")}
+    for file in dropped:
+        roles[_role(file, len(dropped) == 1)].append(file)
+    if not roles["period"]:
+        message = "A statement, register or rulebook needs the period that it is for." if upload.files else None
+        remedy = "Send a pack, a workbook, or the charter, stores and spend tables, along with any statement."
+        raise InputError(Problem(message or "No file was sent.", remedy=remedy))
+    return Upload(roles)
+
+
+def _gathered(files: list[File], name: str | None) -> list[File]:
+    """Loose tables go into one folder, which makes them one period. Workbooks all named for sales may be periods."""
+    loose = (PurePosixPath(file.name) for file in files if "/" not in file.name)
+    tables = {path.name: table for path in loose if (table := table_named(path.stem))}
+    if len(set(tables.values())) < 2 and not any(name.lower().endswith(".csv") for name in tables):
+        return files
+    folder = plain_name(name or "period")
+    return [replace(file, name=f"{folder}/{file.name}") if file.name in tables else file for file in files]
+
+
+def check_upload(
+    history: History, upload: Upload, options: Options, *, save: bool, progress: Progress | None = None
+) -> Checked:
+    upload = _sorted(upload)
+    periods = _gathered(upload.files["period"], options.name)
+    register, rulebook = upload.one("register"), upload.one("rulebook")
+    with scratch_folder() as scratch:
+        stage(scratch, [*periods, *filter(None, (register, rulebook))])
+        tops = dict.fromkeys(file.name.partition("/")[0] for file in periods)
+        return history.check(
+            *(scratch / top for top in tops if top != COMMON or len(tops) == 1),
+            save=save,
+            scratch=scratch,
+            bank=stage(scratch, upload.files["bank"]),
+            register=register and scratch / register.name,
+            rulebook=rulebook and scratch / rulebook.name,
+            account=options.account or None,
+            date_order=options.date_order,
+            progress=progress,
+        )

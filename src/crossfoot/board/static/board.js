@@ -1,0 +1,71 @@
+// Every page works without this script. It lights several lines at once, and takes dropped files and folders.
+
+function light(link) {
+  for (const old of document.querySelectorAll(".lit")) old.classList.remove("lit");
+  const lines = link.dataset.lines.split(" ").map((id) => document.getElementById(id)).filter(Boolean);
+  for (const element of [link, ...lines]) element.classList.add("lit");
+  if (!lines.length) return;
+  const papers = lines[0].closest(".papers");
+  const top = (element) => element.getBoundingClientRect().top;
+  const highest = Math.min(...lines.map(top));
+  const together = top(lines[0]) - highest < papers.clientHeight / 2;
+  papers.scrollTop += (together ? highest : top(lines[0])) - top(papers) - papers.clientHeight / 4;
+  document.getElementById("lit").textContent = `${link.title}: ${lines[0].lastChild.textContent}`;
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-lines]");
+  if (link) {
+    event.preventDefault();
+    light(link);
+  } else if (event.target.closest("a[data-back]") && history.length > 1) {
+    event.preventDefault();
+    history.back();
+  }
+});
+
+const named = document.getElementById(location.hash.slice(1))?.querySelector("a[data-lines]");
+const first = named ?? document.querySelector(".item a[data-lines]");
+if (first) light(first);
+
+async function filesIn(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const reader = entry.createReader();
+  const files = [];
+  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+    for (const child of batch) files.push(...(await filesIn(child)));
+  }
+  return files;
+}
+
+for (const zone of document.querySelectorAll(".drop")) {
+  const inputs = [...zone.querySelectorAll("input")];
+  const list = () => {
+    const names = inputs.flatMap((input) => [...input.files]).map((file) => file.webkitRelativePath || file.name);
+    const more = names.length > 6 ? ` and ${names.length - 6} more` : "";
+    zone.querySelector(".chosen").textContent = names.slice(0, 6).join(", ") + more;
+  };
+  zone.addEventListener("change", list);
+  window.addEventListener("pageshow", list);
+  zone.addEventListener("dragleave", () => zone.classList.remove("over"));
+  zone.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    zone.classList.add("over");
+  });
+  zone.addEventListener("drop", async (event) => {
+    event.preventDefault();
+    zone.classList.remove("over");
+    const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+    const dropped = await Promise.all(
+      items.map((item) => (item.webkitGetAsEntry() ? filesIn(item.webkitGetAsEntry()) : [item.getAsFile()])),
+    );
+    const byName = new Map([...inputs[0].files, ...dropped.flat()].map((file) => [file.name, file]));
+    const chosen = new DataTransfer();
+    for (const file of byName.values()) chosen.items.add(file);
+    inputs[0].files = chosen.files;
+    list();
+  });
+}

@@ -1,0 +1,99 @@
+"""Uploaded files. A sender's file name is only a label: what reaches the disk is a plain name in a private folder."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from starlette.datastructures import UploadFile
+from starlette.requests import Request
+
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.files import File
+from crossfoot.history.names import renamed
+
+FILES_MAX = 10_000
+_DEPTH_MAX = 6
+_STEM_BYTES_MAX = 180
+_NOT_PLAIN = re.compile(r"[^\w .,&()+#@'-]")
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)\s*(?:\.|$)", re.IGNORECASE)
+_LITTER = re.compile(r"[/\\](?:\.\w|~\$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A form's files and text, by the names of their fields."""
+
+    files: dict[str, list[File]] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)
+
+    def all_but(self, *names: str) -> list[File]:
+        return [file for name, files in self.files.items() if name not in names for file in files]
+
+    def one(self, name: str) -> File | None:
+        files = self.files.get(name, [])
+        if len(files) > 1:
+            raise InputError(f"Send one {name} file, not {len(files)}.")
+        return files[0] if files else None
+
+
+def plain_name(name: str) -> str:
+    """One part of a path, which can be no root, parent, hidden file or device on any system."""
+    path = PurePosixPath(_NOT_PLAIN.sub("_", name).strip(" .") or "_")
+    stem = path.stem.encode()[:_STEM_BYTES_MAX].decode(errors="ignore")
+    return ("_" if _DEVICE.match(stem) else "") + (stem + path.suffix[:12]).rstrip(" .")
+
+
+def label(name: str) -> str:
+    """A dropped folder keeps its layout, because that says which tables make a period."""
+    parts = re.split(r"[/\\]", name)
+    if ".." in parts or not parts[0] or parts[0].endswith(":"):
+        parts = parts[-1:]
+    return "/".join(plain_name(part) for part in parts[-_DEPTH_MAX:] if part != ".") or "_"
+
+
+async def receive(request: Request, body_name: str = "upload.txt") -> Upload:
+    """A multipart form, or else the request's body as one file of this name."""
+    upload = Upload()
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        if data := await request.body():
+            upload.files["file"] = [File(label(body_name), data)]
+        return upload
+    async with request.form(max_files=FILES_MAX) as form:
+        for key, value in form.multi_items():
+            if not isinstance(value, UploadFile):
+                upload.fields[key] = value
+            elif (data := await value.read()) or value.filename:
+                name = value.filename or body_name
+                # A folder brings its hidden files and a spreadsheet's lock files, which a check never reads.
+                if ".." in name or not _LITTER.search(name):
+                    upload.files.setdefault(key, []).append(File(label(name), data))
+    return upload
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A private folder for one piece of work. Errors raised inside name its files as the sender did."""
+    with TemporaryDirectory(prefix="crossfoot-") as folder:
+        try:
+            yield Path(folder)
+        except InputError as error:
+            raise InputError(*(renamed(problem, Path(folder)) for problem in error.problems)) from None
+
+
+def stage(folder: Path, files: Iterable[File]) -> list[Path]:
+    """Write files whose names came from `label`."""
+    paths = []
+    for file in files:
+        paths.append(path := folder / file.name)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as stream:
+                stream.write(file.data)
+        except (FileExistsError, NotADirectoryError):
+            raise InputError(Problem("Two of the files have this name.", file.name, remedy="Rename one.")) from None
+        except OSError as error:
+            raise InputError(Problem(f"Cannot keep it: {error.strerror}.", file.name)) from None
+    return paths
