@@ -19,6 +19,7 @@ from crossfoot.fund.checking.terms import ONE_DAY, Exact, InForce, Timeline
 from crossfoot.fund.model import Billing, Charter, Period, Sales
 from crossfoot.fund.result import Working
 
+_WEEK = timedelta(7)
 _MONTH_DAYS_MIN, _MONTH_DAYS_MAX = 28, 35  # A fiscal month has four or five weeks.
 
 
@@ -82,7 +83,7 @@ def _intervals(rows: Sequence[Sales], timeline: Timeline, period: Period) -> Ite
     for _, group in groupby(rows, lambda row: _billed_with(row, billing, period)):
         gathered = tuple(group)
         whole = _Interval(gathered[0].start, gathered[-1].end, gathered)
-        yield from _cut(whole, billing) if cuts and len(gathered) == 1 else [whole]
+        yield from _cut(whole, billing, period) if cuts and len(gathered) == 1 else [whole]
 
 
 def _billed_with(row: Sales, billing: Billing | None, period: Period) -> object:
@@ -91,21 +92,34 @@ def _billed_with(row: Sales, billing: Billing | None, period: Period) -> object:
     if billing == "period" or (billing == "month" and _days(period.start, period.end) <= _MONTH_DAYS_MAX):
         return None
     if billing == "month" and days < _MONTH_DAYS_MIN:
-        return row.end.year, row.end.month
+        return _month_of(row.end, period)
     if billing == "week" and days < 7:
         return (row.end - period.start).days // 7
     return row.start
 
 
-def _cut(whole: _Interval, billing: Billing | None) -> Iterator[_Interval]:
+def _month_of(day: date, period: Period) -> tuple[date, date]:
+    """The calendar month. In a period of whole weeks, the few days at either edge join the month beside them."""
+    fiscal = _days(period.start, period.end) % 7 == 0 and period.end - period.start > 2 * _WEEK
+    inner = (period.start + _WEEK, period.end - _WEEK) if fiscal else (day, day)
+    day = min(max(day, inner[0]), inner[1])
+    first, last = day.replace(day=1), day.replace(day=calendar.monthrange(day.year, day.month)[1])
+    if fiscal and abs(first - period.start) <= _WEEK:
+        first = period.start
+    if fiscal and abs(last - period.end) <= _WEEK:
+        last = period.end
+    return first, last
+
+
+def _cut(whole: _Interval, billing: Billing | None, period: Period) -> Iterator[_Interval]:
     if billing == "period" or _days(whole.start, whole.end) <= (7 if billing == "week" else _MONTH_DAYS_MAX):
         yield whole
         return
     start = whole.start
     while start <= whole.end:
-        length = 7 if billing == "week" else calendar.monthrange(start.year, start.month)[1]
-        end = min(start + timedelta(6) if billing == "week" else start.replace(day=length), whole.end)
-        yield _Interval(start, end, whole.rows, Fraction(_days(start, end), length))
+        first, last = (start, start + timedelta(6)) if billing == "week" else _month_of(start, period)
+        end = min(last, whole.end)
+        yield _Interval(start, end, whole.rows, Fraction(_days(start, end), _days(first, last)))
         start = end + ONE_DAY
 
 

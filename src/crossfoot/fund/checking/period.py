@@ -131,7 +131,7 @@ def _accounts(period: Period, settled: Settlements, bank: BankProof | None) -> t
         elif pending:
             reason = f"{store.id} remitted for days on which it has no sales and is not listed as open."
             doubts.append(Doubt("no_sales_report", store.id, reason, tuple(each.working.evidence for each in pending)))
-        if sales or pending or notes:
+        if sales or pending or notes or store.opening_arrears_cents:
             owed = obligations(sales, book.timeline(store), period) + pending
             accounts.append(Account(store, owed, receipts, cash(period, store.id, receipts, notes, bank), notes))
     return accounts, doubts

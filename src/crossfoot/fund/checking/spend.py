@@ -14,6 +14,7 @@ from crossfoot.fund.result import AdminCap, Finding, ReportGroup, SpendResult
 from crossfoot.tables.headings import fold
 
 _ADMINISTRATION = re.compile(r"(?:fund)?admin(?:istration|istrative)?(?:fees?|costs?|expenses?)?")
+_LEGAL_FORM = re.compile(r"\b(?:inc|llc|l\.l\.c|llp|lp|ltd|limited|corp|co|plc|pty|gmbh)\b\.?", re.IGNORECASE)
 _GROUP_WORDS: dict[ReportGroup, re.Pattern[str]] = {
     "production": re.compile(r"production|creative"),
     "media placement": re.compile(r"^(?:paid|digital)?media(?:placement|buy\w*|spend)?$|placement"),
@@ -142,7 +143,7 @@ def _group(category: str, charter: Charter) -> ReportGroup:
 
 def _doubts(period: Period) -> Iterator[Doubt]:
     seen: Counter[str] = Counter()
-    related = [key for name in period.charter.related_parties if len(key := fold(name)) > 2]
+    related = [key for name in period.charter.related_parties if len(key := fold(_LEGAL_FORM.sub("", name))) > 2]
     for row in period.allocations:
         amount = money(row.amount_cents, period.charter.currency)
         if not row.category:

@@ -21,7 +21,6 @@ from crossfoot.tables.sheets import Row, Sheet
 T = TypeVar("T")
 
 _TOTAL = re.compile(r"(?:(?:sub|grand)[- ]?)?totals?\b.*|.*\b(?:sub-?)?totals?:?|sum:?", re.IGNORECASE)
-_NO_AMOUNTS = ("columns", "accounts")  # There, "Till total" is a name.
 _FIGURE = re.compile(r"\d[.,]\d\d\b(?![./])")
 _NUMBERED = re.compile(r"#?\s*0*(\d+)(?:\.0+)?")
 _NOTHING = {"", "na", "none"}
@@ -93,13 +92,18 @@ class Cells:
                 self.papers.assumptions.append(
                     f"Line {row.evidence.line} of the {self.name} table is a remark: {label}"
                 )
-            elif self.name not in _NO_AMOUNTS and _TOTAL.fullmatch(label[:200]):
+            elif _TOTAL.fullmatch(label[:200]) and not self._is_name(row, label):
                 self._totals.append((len(self.rows), row))
             elif any(row.cells[len(self.header.cells) :]) and not row.evidence.cell:
                 remedy = "Put quotation marks around any value that holds the separator, such as 1,234.50."
                 self.refuse(row, "This row has more cells than there are headings.", remedy)
             else:
                 self.rows.append(row)
+
+    def _is_name(self, row: Row, label: str) -> bool:
+        """`Till total` in a table of names is no total, and nor is the vendor `Total Media` on a dated line."""
+        payee, day = (row.cell(self.columns.get(field, [None])[0]) for field in ("payee", "date"))
+        return self.name in ("columns", "accounts") or (label == payee and " " in label and bool(day))
 
     def refuse(self, row: Row, message: str, remedy: str | None = None, value: str | None = None) -> None:
         self.papers.refuse(row.evidence, message, remedy, value)
@@ -156,7 +160,7 @@ class Cells:
             return None
         mark = self.mark(column)
         amount = self.read(row, field, lambda text: read_cents(text, mark, self.currency), required=required)
-        self._amounts.setdefault(column, {})[row.evidence.line] = amount or 0
+        self._amounts.setdefault(column, {})[id(row)] = amount or 0
         return amount
 
     def mark(self, column: int) -> Mark | None:
@@ -201,7 +205,7 @@ class Cells:
             self.papers.assumptions.append(f"Not used in the {self.name} table: {', '.join(unread)}.")
         if not self.papers.problems:
             for column, amounts in self._amounts.items():
-                self._check_totals(column, [amounts.get(row.evidence.line, 0) for row in self.rows])
+                self._check_totals(column, [amounts.get(id(row), 0) for row in self.rows])
 
     def _check_totals(self, column: int, amounts: Sequence[int]) -> None:
         running = [0, *accumulate(amounts)]

@@ -9,7 +9,7 @@ from typing import TypeVar
 from crossfoot.core.errors import BadValue
 from crossfoot.core.evidence import Evidence
 from crossfoot.core.money import minor_units
-from crossfoot.fund.model import Charter, Note, Terms
+from crossfoot.fund.model import Charter, Doubt, Note, Terms
 from crossfoot.fund.reading import wording
 from crossfoot.fund.reading.cells import is_nothing
 from crossfoot.fund.reading.papers import Entry, Papers
@@ -22,6 +22,7 @@ from crossfoot.tables.numbers import read_cents
 T = TypeVar("T")
 
 _LABELS = {name: names[0] for names in CHARTER.synonyms.values() for name in names}
+_SETS_A_FEE = re.compile(r"\b(?:min(?:imum)?|max(?:imum)?|floor|ceiling|cap|flat|tiers?|rate)\b", re.IGNORECASE)
 _YEAR_DAYS_MAX = 371  # A 53-week year.
 
 
@@ -50,6 +51,9 @@ class Entries:
             remedy = f"Did you mean '{_LABELS[close[0]].capitalize()}'?"
             self._papers.refuse(entry.evidence, f"'{entry.label}' is not a term.", remedy, entry.label)
         else:
+            if _SETS_A_FEE.search(entry.label) and any(map(str.isdigit, entry.value)):
+                reason = f"'{entry.label}' is not a known term and was not applied, but it may change the figures."
+                self._papers.doubts.append(Doubt("term_unknown", "charter", reason, (entry.evidence,)))
             self._papers.add_aside(Note(f"{entry.label} {entry.value}".strip(), entry.evidence))
             self._papers.assumptions.append(
                 f"This charter line is not a known term, and was not applied: {entry.label}"
@@ -84,6 +88,12 @@ class Entries:
 
     def cents(self, term: str) -> int | None:
         return self.read(term, lambda text: read_cents(text, None, self.currency))
+
+    def balance(self) -> int | None:
+        if self.has("balance") and self._by_term["balance"].common:
+            message = "A prior balance belongs to one period, but every period shares this charter."
+            self._papers.refuse(self.evidence("balance"), message, "Move it to the first period's own charter.")
+        return self.cents("balance")
 
     def fee(self, term: str) -> int | None:
         return self.optional(term, lambda text: wording.read_fee(text, None, self.currency))
@@ -173,7 +183,7 @@ def read_charter(entries: Entries, papers: Papers, period: tuple[date, date] | N
         effective=(effective[0] or date.min, effective[1] or date.max),
         effective_evidence=entries.evidence("effective", "effective_end", "effective_start"),
         rounding=entries.read("rounding", wording.read_rounding) or "down",
-        tolerance_cents=entries.fee("tolerance") or 0,
+        tolerance_cents=entries.optional("tolerance", lambda text: wording.read_tolerance(text, entries.currency)) or 0,
         split_waiver=_splits_waiver(entries),
         related_parties=entries.optional("related", wording.read_list) or (),
     )

@@ -70,7 +70,7 @@ def _assemble(papers: Papers, order: DateOrder | None) -> Period | None:
     entries = Entries(papers, order or charter_order or usual_order)
     span = entries.period()
     charter = read_charter(entries, papers, span)
-    balance = entries.cents("balance")
+    balance = entries.balance()
     tables = Tables(papers, Conventions(charter.currency, order, usual_order))
 
     base = _base_rule(entries)
@@ -108,7 +108,9 @@ def _with_groups(charter: Charter, groups: dict[str, str]) -> Charter:
 
 def _base_rule(entries: Entries) -> BaseRule:
     signs = (("base_adds", 1), ("base_subtracts", -1))
-    columns = tuple((name, sign) for term, sign in signs for name in entries.optional(term, wording.read_list) or ())
+    columns = tuple(
+        (name, sign) for term, sign in signs for name in entries.optional(term, wording.read_headings) or ()
+    )
     return BaseRule(columns, entries.has("base"), entries.read("sales_basis", wording.read_basis))
 
 
@@ -119,9 +121,17 @@ def _stores_and_terms(
     waivers: dict[str, date] = {}
     for terms, waiver_end in (row for cells in tables.open("terms") for row in read_terms(cells)):
         stated.append(terms)
-        if waiver_end and terms.store is None:
+        if waiver_end and terms.start and terms.start <= waiver_end and _sold_before(terms, schedule):
+            message = f"A waiver runs from a store's opening, but {terms.store} has sales before {terms.start}."
+            papers.refuse(terms.evidence, message, "For a later break, give a rate of 0% with From and To.")
+        elif waiver_end and terms.store is None:
             papers.refuse(terms.evidence, "A waiver is for one store.", "Name the store.")
         elif waiver_end and waivers.setdefault(store_key(terms.store or ""), waiver_end) != waiver_end:
             papers.refuse(terms.evidence, f"{terms.store} is given two waiver ends.", "Keep one.")
     ids = {key: store.id for key, store in schedule.stores.items()}
     return schedule.with_waivers(waivers), attach_terms(stated, ids, papers)
+
+
+def _sold_before(terms: Terms, schedule: Schedule) -> bool:
+    store = schedule.stores.get(store_key(terms.store or ""))
+    return bool(store and any(row.store == store.id and row.end < (terms.start or date.min) for row in schedule.sales))

@@ -1,17 +1,27 @@
 """Stores, their sales and their remittances, from one table or several."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import Path
 
 from crossfoot.core.errors import BadValue
 from crossfoot.core.evidence import Evidence
 from crossfoot.fund.model import Basis, Charter, Doubt, Note, Receipt, Sales, Store
 from crossfoot.fund.reading import note_dates, wording
 from crossfoot.fund.reading.cells import Cells, is_nothing, store_key
+from crossfoot.fund.reading.folder import COMMON
 from crossfoot.fund.reading.intervals import Intervals, Span
 from crossfoot.fund.reading.papers import Papers
 from crossfoot.tables.sheets import Row
+
+# What a Status or Fee type column says of a row that is no cash, or is not the fund's.
+_NOT_A_CONTRIBUTION = re.compile(
+    r"(?:returned|reversed|bounced|nsf|failed|rejected|void(?:ed)?|cancell?ed|unpaid|royalt(?:y|ies)|late fee)"
+    r"\b.{0,30}",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +54,7 @@ class Schedule:
         keyed = [cells.require("store") for cells in tables]
         if not (sales and receipts and all(keyed) and self._can_find_base(sales)):
             return False
-        if not sales.rows:
+        if not sales.rows and not self._papers.problems:
             sales.refuse(sales.header, f"The {sales.name} table has no rows.", "Add a row for each store.")
         for cells in sorted(tables, key=lambda cells: (cells.name == "remittances", cells is not sales)):
             self._read_table(cells, has_sales=cells is sales, has_receipts=cells is receipts)
@@ -112,8 +122,14 @@ class Schedule:
         for column in cells.unread_columns():
             for row, store_id, receipt in owners:
                 self._papers.add_aside(Note(row.cell(column), row.evidence, store_id, receipt))
+                if receipt and _NOT_A_CONTRIBUTION.fullmatch(text := row.cell(column)):
+                    reason = f"A remittance of {store_id} is marked '{text}', and is counted as a contribution."
+                    self._papers.doubts.append(Doubt("remittance_marked", store_id, reason, (row.evidence,)))
         if has_sales:
             self._refuse_negative_deductions(cells)
+        if Path(cells.header.evidence.file).parent.name == COMMON and cells.has("arrears"):
+            message = "Opening arrears belong to one period, but every period shares this table."
+            cells.refuse(cells.header, message, "Move the column to a stores table in the first period.")
         cells.finish()
 
     def _store(self, cells: Cells, row: Row) -> Store | None:

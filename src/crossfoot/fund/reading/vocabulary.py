@@ -7,6 +7,11 @@ def _vocabulary(**fields: str) -> Vocabulary:
     return Vocabulary({field: [name.strip() for name in names.split(",")] for field, names in fields.items()})
 
 
+def _with_intervals(*names: str) -> str:
+    forms = ("{}", "weekly {}", "monthly {}", "{} per week", "{} per month", "{} per period")
+    return ", ".join(form.format(name) for form in forms for name in names)
+
+
 TABLES = _vocabulary(
     charter="charter, fund charter",
     stores="stores, contributing stores, store, contributions, schedule, locations",
@@ -32,9 +37,9 @@ PANELS = _vocabulary(
 
 _PER_INTERVAL = {
     "tiers": "tiers, marginal tiers, rate tiers",
-    "flat": "flat fee, flat, fixed fee, flat amount, weekly flat fee, monthly flat fee",
-    "minimum": "minimum, minimum contribution, minimum fee, min, floor, weekly minimum, monthly minimum",
-    "maximum": "maximum, maximum contribution, maximum fee, max, ceiling, weekly maximum, monthly maximum",
+    "flat": _with_intervals("flat fee", "flat", "fixed fee", "flat amount"),
+    "minimum": _with_intervals("minimum", "minimum contribution", "minimum fee", "min", "floor"),
+    "maximum": _with_intervals("maximum", "maximum contribution", "maximum fee", "max", "ceiling"),
     "billing": "billing interval, billing, interval, billing frequency, frequency, per, billed",
 }
 

@@ -27,7 +27,10 @@ _VARIANCE = re.compile(r"(.+?)(?: at|:| =) (\d[^()]*?)(?: \(.*\))?\.?", re.IGNOR
 _NO_VARIANCE = re.compile(
     r"(?:none|n/?a|-)?[ ,]*(?:all (?:other )?stores (?:are )?at the system rate)?\.?", re.IGNORECASE
 )
-_TIER = re.compile(r"(.+?)(?: (up to|to|above|over|from) (.+)| (?:above|thereafter|after))?", re.IGNORECASE)
+_TIER = re.compile(
+    r"(.+?)(?: (up to|to|on the first|on the next|above|over|from) (.+)| (?:above|thereafter|after|on the rest))?",
+    re.IGNORECASE,
+)
 
 
 def squeeze(text: str) -> str:
@@ -71,7 +74,8 @@ def read_choice(text: str, yes: tuple[str, ...], no: tuple[str, ...]) -> bool:
 
 
 def read_rounding(text: str) -> Rounding:
-    up = read_choice(text, ("half up", "round half up", "nearest", "nearest cent"), ("down", "round down", "truncate"))
+    rule = re.sub(r"(?i)\b(?:round(?:ed)?|to|the|cent|penny)\b", "", squeeze(text)).strip() or text
+    up = read_choice(rule, ("half up", "nearest"), ("down", "truncate", "truncated"))
     return "half up" if up else "down"
 
 
@@ -92,6 +96,12 @@ def read_fee(text: str, mark: Mark | None, currency: str) -> int:
     return cents
 
 
+def read_tolerance(text: str, currency: str) -> int:
+    if billing_named("", text) in ("week", "month"):
+        raise BadValue("A tolerance is for a store's total for the period.", "Write the amount for the whole period.")
+    return read_fee(text.removesuffix(" per store"), None, currency)
+
+
 def billing_named(label: str, text: str) -> Billing | None:
     """The interval that a fee names beside its amount, or in a label such as `Weekly minimum`."""
     match = re.search(r"week|month|period", f"{text} {label}", re.IGNORECASE)
@@ -103,10 +113,12 @@ def read_tiers(text: str, currency: str) -> tuple[Tier, ...]:
     remedy = "Write the tiers from the lowest, like: 3% up to 20,000.00; 2% above."
     tiers: list[Tier] = []
     floor: int | None = 0
-    for part in text.split(";"):
+    for part in re.split(r";|, (?=[\d.]+ ?%)", text):
         rate, word, amount = _whole(_TIER, part).groups()
         limit = read_cents(amount, None, currency) if amount else None
-        is_ceiling = bool(word) and word.lower().endswith("to")
+        is_ceiling = bool(word) and word.lower().endswith(("to", "first", "next"))
+        if limit is not None and word.lower().endswith("next"):
+            limit += floor or 0
         start = floor if is_ceiling or limit is None else limit
         if start is None or floor not in (None, start) or (tiers and start <= tiers[-1].from_cents):
             raise BadValue(f"The tiers '{text}' leave a gap or overlap.", remedy)
@@ -141,3 +153,9 @@ def read_list(text: str) -> tuple[str, ...]:
     """Items are parted by semicolons or line breaks, or else by commas."""
     items = re.split(r"[;\n]" if ";" in text else r"[,\n]", text)
     return tuple(item for raw in items if (item := " ".join(raw.split()).removeprefix("and ").strip(".")))
+
+
+def read_headings(text: str) -> tuple[str, ...]:
+    """`Tax, Refunds and Discounts` is three. Semicolons keep a heading such as `Voids and comps` whole."""
+    items = read_list(text)
+    return (*items[:-1], *items[-1].rsplit(" and ", 1)) if items[1:] and ";" not in text else items
