@@ -214,6 +214,12 @@ def _period_assumptions(periods: Sequence[PeriodResult]) -> Iterator[str]:
             yield f"{result.id} has {count(len(result.needs_review), 'item')} to review, and its figures may change."
     if estimated := [r.id for r in periods if any(each.estimate for store in r.stores for each in store.working)]:
         yield f"Some of the contributions required are estimates: {', '.join(estimated)}."
+    cap = periods[-1].admin_cap
+    if cap.year_to_date and cap.cap_cents is not None:
+        regained = cap.earlier_excess_cents + cap.excess_cents - max(cap.spent_cents - cap.cap_cents, 0)
+        if regained > 0:
+            amount = money(regained, periods[-1].currency)
+            yield f"{amount} of administration was over the year-to-date cap when spent, and is within it at the close."
 
 
 def _bank_assumptions(periods: Sequence[PeriodResult]) -> Iterator[str]:

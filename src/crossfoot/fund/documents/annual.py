@@ -24,6 +24,8 @@ def show(statement: Statement) -> None:
     screen = Screen()
     screen.say(_title(statement), "bold")
     screen.say(_subtitle(statement), "bold yellow" if statement.provisional else "")
+    if statement.not_read:
+        screen.say(f"Not read, and in no figure: {', '.join(error.id for error in statement.not_read)}", "bold red")
     for name, tables in _schedules(statement).items():
         for table in tables if name not in (*_LONG, "Not read") else ():
             screen.heading(table.title)
@@ -137,7 +139,7 @@ def _contributions(statement: Statement) -> Table:
         ["Contributions required", total(statement.required_cents, "SUM({})", "Required")],
         ["Owed by stores at the close", total(statement.arrears_cents, "SUM({})", "Owes")],
         ["Paid ahead by stores at the close", total(statement.paid_ahead_cents, "SUM({})", "Paid ahead")],
-        ["Spend that the charter does not allow", Money.of(statement.ineligible_spend_cents, statement.currency)],
+        ["Ineligible spend, as found in each period", Money.of(statement.ineligible_spend_cents, statement.currency)],
     ]
     return Table("Against the charter", [Column("Item"), Column("Amount")], rows)
 
