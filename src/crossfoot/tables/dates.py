@@ -13,7 +13,7 @@ from crossfoot.core.errors import BadValue
 DateOrder = Literal["dmy", "mdy"]
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_MONTH = (
+MONTH_PATTERN = (
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
@@ -22,10 +22,10 @@ _YEAR = r"(?:\d{4}|\d\d)"
 
 DATE_PATTERN = (
     r"(?=[\dadfjmnos])(?<![\w/.])(?:"  # The first test spares most characters the alternatives.
-    rf"\d{{4}}[-/.](?:\d\d?|{_MONTH})[-/.]\d\d?"
+    rf"\d{{4}}[-/.](?:\d\d?|{MONTH_PATTERN})[-/.]\d\d?"
     rf"|\d\d?/\d\d?/{_YEAR}|\d\d?-\d\d?-{_YEAR}|\d\d?\.\d\d?\.{_YEAR}"
-    rf"|{_DAY}[-/. ]?(?:of )?(?:{_MONTH})(?:\.?,? ?\d{{4}}|[-/. ]{_YEAR}|\d\d)"
-    rf"|(?:{_MONTH})\.?[- ]{_DAY}(?:, ?|[- ]){_YEAR}"
+    rf"|{_DAY}[-/. ]?(?:of )?(?:{MONTH_PATTERN})(?:\.?,? ?\d{{4}}|[-/. ]{_YEAR}|\d\d)"
+    rf"|(?:{MONTH_PATTERN})\.?[- ]{_DAY}(?:, ?|[- ]){_YEAR}"
     r")(?!\d)"
 )
 """Matches a full date, in a case-insensitive expression."""
@@ -79,7 +79,7 @@ def read_date(text: str, order: DateOrder | None = None) -> date:
 def _fields(text: str, order: DateOrder | None) -> tuple[int, int, int]:
     digits = re.findall(r"\d+", text)
     numbers = [int(part) for part in digits]
-    if name := re.search(_MONTH, text, re.IGNORECASE):
+    if name := re.search(MONTH_PATTERN, text, re.IGNORECASE):
         day, year = reversed(numbers) if len(digits[0]) == 4 else numbers
         return year, _MONTHS.index(name[0][:3].casefold()) + 1, day
     if len(digits) == 1:

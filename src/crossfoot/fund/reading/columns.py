@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from crossfoot.fund.reading.cells import Cells, Conventions
 from crossfoot.fund.reading.papers import Papers
 from crossfoot.fund.reading.vocabulary import ACCOUNTS, COLUMNS, SPEND, STORES, TABLES, TERMS
+from crossfoot.fund.reading.wide import lengthen
 from crossfoot.tables.headings import TITLE_ROWS_MAX, Vocabulary, fold
 from crossfoot.tables.sheets import Sheet
 
@@ -46,11 +47,13 @@ class Tables:
 
     def open(self, name: str, reserved: tuple[str, ...] = ()) -> list[Cells]:
         """Each sheet of a table, the period's own first. A `reserved` heading is a field of its own."""
-        opened = (
-            Cells.of(name, sheet, self._vocabulary(name, sheet, reserved), self._papers, self._how)
-            for sheet in self._papers.sheets.get(name, [])
-        )
-        return [cells for cells in opened if cells]
+        opened = []
+        for sheet in self._papers.sheets.get(name, []):
+            vocabulary = self._vocabulary(name, sheet, reserved)
+            long = lengthen(sheet, vocabulary) if name in ("sales", "remittances") else sheet
+            if cells := Cells.of(name, long, vocabulary, self._papers, self._how):
+                opened.append(cells)
+        return opened
 
     def _vocabulary(self, name: str, sheet: Sheet, reserved: tuple[str, ...]) -> Vocabulary:
         """A field with a stated heading in this sheet answers to no other."""
