@@ -44,7 +44,7 @@ def _load(files: Sequence[File]) -> View:
 
 
 def _side_by_side(runs: "Sequence[Run]", *, built_in: bool) -> View:
-    from crossfoot.evals.comparison import FIELD_NAMES
+    from crossfoot.evals.scoring import FIELD_NAMES
 
     packs = list(zip(*(run.results for run in runs), strict=True))
     # The null arm misses nearly everything, and would hide the packs that tell the others apart.

@@ -36,7 +36,7 @@ def _anchor(evidence: Evidence, line: int) -> str:
 
 
 class Sources:
-    """Remembers what the page cites, so that `panes`, which is asked for last, can leave out the rest of a long file."""
+    """Remembers what the page cites, so that `panes`, asked for last, can leave out the rest of a long file."""
 
     def __init__(self, inputs: Sequence[Input], read: Callable[[Input], File]) -> None:
         self._inputs, self._read = inputs, read

@@ -1,0 +1,138 @@
+import io
+import re
+import threading
+import zipfile
+
+import openpyxl
+import pytest
+
+from crossfoot import history
+from crossfoot.board.jobs import View
+from crossfoot.fund.demo import DEMO
+from tests.board import files_in, finished, send, words
+from tests.history import SETTLED, pack, write_pack
+
+
+def lit_by(response, text):
+    """The source lines that a click on `text` lights."""
+    anchors = re.search(rf'data-lines="([^"]+)"[^>]*>{re.escape(text)}</a>', response.text)[1].split()
+    return [re.search(rf'id="{anchor}"><span>\d+</span><code>(.*?)</code>', response.text)[1] for anchor in anchors]
+
+
+def test_an_empty_board_says_what_to_do(client):
+    assert "Nothing has been checked yet" in words(client.get("/"))
+    assert "No period is on hold" in words(client.get("/holds"))
+
+
+def test_loose_tables_are_one_period_and_each_figure_leads_to_its_line(client):
+    response = send(client, "/check", files_in(DEMO / "millbrook"), name="Q2 Millbrook")
+    assert response.url.path == "/periods/1"
+    for shown in ("Q2 Millbrook", "SPEND-INELIGIBLE", "Rule AF-6", "(276,455.90 + 31,420.00 delivery) × 3.00%"):
+        assert shown in words(response)
+    assert lit_by(response, "4,250.00") == ["ALC-3102,2026-06-11,franchise sales recruiting,Expo Booths Inc,4250.00"]
+    assert "crossfoot-" not in response.text
+
+
+def test_the_template_comes_back_as_a_period_with_its_rows_to_light(client):
+    response = send(client, "/check", {"Q3.xlsx": client.get("/template").content})
+    store = client.get("/api/periods/1").json()["result"]["stores"][0]
+    assert lit_by(response, store["store"])[0].startswith(store["store"])
+
+
+def test_a_statement_dropped_in_with_its_period_is_tied_out(client):
+    files = files_in(DEMO / "ridgeway")
+    files["Activity_0731.csv"] = files.pop("bank.csv")
+    response = send(client, "/check", files)
+    assert "STR-402 ✕ not banked" in words(response)
+    assert lit_by(response, "12.40") == ["2026-07-31,INTEREST PAID,,12.40,49760.12"]
+
+
+def test_a_folder_fills_the_portfolio_and_the_queues(client):
+    files = {
+        "q2/clean.txt": pack("clean"),
+        "q2/held.txt": pack("held", SETTLED),
+        "q2/short.txt": pack("short", "received", ("$13,344.06", "$13,000.00")),
+        "q2/lapsed.txt": pack("lapsed", "received", ("to 2029-12-31", "to 2025-12-31")),
+        "q2/frozen.txt": pack("frozen"),
+        "q2/broken.txt": pack("broken", "received", ("$13,344.06", "$13,3x4.06")),
+        "q2/register.csv": "id,register\nclean,active\nheld,active\nshort,active\nlapsed,active\nfrozen,disputed\n",
+        "q2/.DS_Store": "\0",
+    }
+    run = words(send(client, "/check", files))
+    assert "1 period could not be read" in run
+    assert "Short, USD 13,688.12" in run
+
+    def ids(address):
+        return set(re.findall(r"\b(?:clean|held|short|lapsed|frozen)\b(?= · 2026| [■▲✓])", words(client.get(address))))
+
+    assert (ids("/exceptions"), ids("/holds"), ids("/review")) == ({"short"}, {"held", "frozen"}, {"lapsed"})
+    assert ids("/?position=FROZEN&action=&since=&search=") == {"frozen"}
+    assert "RECONCILED provisional" in words(client.get("/"))
+    with zipfile.ZipFile(io.BytesIO(client.get("/runs/1/export").content)) as archive:
+        assert archive.read("inputs/held.txt").decode() == files["q2/held.txt"]
+    assert openpyxl.load_workbook(io.BytesIO(client.get("/runs/1/workbook").content)).sheetnames
+
+
+def test_an_error_shows_the_offending_line_under_the_senders_name(client):
+    response = send(client, "/check", {"my pack.txt": pack("P", "received", ("$13,344.06", "$13,3x4.06"))})
+    assert response.status_code == 422
+    assert "my pack.txt, line 21" in words(response)
+    assert re.search(r"Birchwood Partners.*<mark>\$13,3x4.06</mark>", response.text)
+    assert client.get("/api/runs").json() == {"runs": []}
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"": ""}, "No file was sent"),
+        ({"bank.csv": "Date,Amount\n"}, "needs the period that it is for"),
+        ({"a?.txt": pack(), "a*.txt": pack()}, "Two of the files have this name"),
+        ({"a.txt": pack(), "register.csv": "id,register\nlakeside,open\n"}, "register.csv, line 2"),
+    ],
+)
+def test_files_that_make_no_check(client, files, message):
+    response = send(client, "/check", files)
+    assert (response.status_code, message in words(response)) == (422, True)
+
+
+def test_a_decision_on_the_board_holds_on_the_command_line_until_the_pack_changes(client, db, tmp_path):
+    item = re.search(r'name="item" value="(.*?)"', send(client, "/check", {"a.txt": pack("P", SETTLED)}).text)[1]
+    decision = {"item": item, "outcome": "not_settled", "reason": "On the July statement"}
+    decided = words(client.post("/periods/1/decisions", data=decision))
+    assert "NO-FLAG RECONCILED" in decided
+    assert "applied On the July statement" in decided
+    assert "This is an earlier result" in words(client.get("/periods/1"))
+    assert history.check(write_pack(tmp_path, "P", SETTLED), db=db)[0].action == "NO-FLAG"
+
+    changed = words(send(client, "/check", {"a.txt": pack("P", SETTLED, ("$27,940.00", "$5.00"))}))
+    assert "HOLD EVIDENCE-SHORT" in changed
+    assert "void: made on other inputs On the July statement" in changed
+    assert client.post("/periods/1/decisions", data=decision).status_code == 409
+
+
+def test_a_long_period_shows_its_differences_first_and_only_the_lines_it_cites(client):
+    files = files_in(DEMO / "millbrook")
+    rows = (f"S{n},Owner,3.00%,1000.00,gross of delivery,0,{29 if n == 900 else 30},\n" for n in range(1000))
+    files["stores.csv"] = files["stores.csv"].splitlines(keepends=True)[0].decode() + "".join(rows)
+    response = send(client, "/check", files)
+    assert lit_by(response, "S900") == ["S900,Owner,3.00%,1000.00,gross of delivery,0,29,"]
+    assert ("Page 1 of 10" in words(response), "S500," in response.text) == (True, False)
+    assert lit_by(client.get("/periods/1?page=6"), "S500")[0].startswith("S500,")
+
+
+def test_long_work_shows_progress_and_blocks_no_page(client):
+    halfway, go_on = threading.Event(), threading.Event()
+
+    def work(progress):
+        progress(1, 2)
+        halfway.set()
+        go_on.wait()
+        return View("check.html", {})
+
+    job = client.app.state.jobs.start("Slow work", "check", work)
+    halfway.wait()
+    waiting = client.get(f"/jobs/{job.id}")
+    assert ("50% done" in words(waiting), client.get("/").status_code) == (True, 200)
+    go_on.set()
+    assert "Drop files" in words(finished(client, waiting))
+    assert client.get(f"/jobs/{job.id}/progress").headers["HX-Refresh"] == "true"
