@@ -1,6 +1,5 @@
 """`crossfoot fund statement`"""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -55,11 +54,6 @@ def statement(
             progress=progress,
         )
     stated = fund.statement(results, audience=audience)
-    if format == "json":
-        print(to_json(stated, indent=2))
-    else:
-        annual.show(stated)
-    sys.stdout.flush()
     for result in results:
         if isinstance(result, fund.PeriodError):
             complain(result.error)
@@ -68,4 +62,9 @@ def statement(
         annual.write_workbook(stated, workbook, inputs)
     if html:
         annual.write_html(stated, html, inputs)
+    # Printed last, since a pipe that closes early ends the command and would leave older files in place.
+    if format == "json":
+        print(to_json(stated, indent=2))
+    else:
+        annual.show(stated)
     finish(raised=stated.raised, bad_input=bool(stated.not_read))

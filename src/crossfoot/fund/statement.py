@@ -209,11 +209,8 @@ def _balance_assumptions(links: Sequence[Link]) -> Iterator[str]:
 
 
 def _period_assumptions(periods: Sequence[PeriodResult]) -> Iterator[str]:
-    for result in periods:
-        if result.provisional:
-            yield f"{result.id} has {count(len(result.needs_review), 'item')} to review, and its figures may change."
-    if estimated := [r.id for r in periods if any(each.estimate for store in r.stores for each in store.working)]:
-        yield f"Some of the contributions required are estimates: {', '.join(estimated)}."
+    if provisional := [result.id for result in periods if result.provisional]:
+        yield f"Items are still to be reviewed, so the figures may change: {', '.join(provisional)}."
     cap = periods[-1].admin_cap
     if cap.year_to_date and cap.cap_cents is not None:
         regained = cap.earlier_excess_cents + cap.excess_cents - max(cap.spent_cents - cap.cap_cents, 0)
@@ -248,6 +245,8 @@ def _without_stores(whole: Statement, periods: Sequence[PeriodResult]) -> Statem
         breaks.append(Break("arrears", period, f"The arrears that {period} states are not those carried into it."))
     not_read = tuple(PeriodError(error.id, "Its papers could not be read.", ()) for error in whole.not_read)
     assumptions = whole.assumptions
+    if estimated := [r.id for r in periods if any(each.estimate for store in r.stores for each in store.working)]:
+        assumptions += (f"Some of the contributions required are estimates: {', '.join(estimated)}.",)
     if unproved := [result.id for result in periods if result.bank_unmatched is None]:
         assumptions += (f"Receipts were not checked against a bank statement: {', '.join(unproved)}.",)
     return replace(whole, stores=(), breaks=tuple(breaks), not_read=not_read, assumptions=assumptions, inputs=())

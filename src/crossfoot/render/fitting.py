@@ -7,7 +7,7 @@ from crossfoot.render.table import Cell, Table, Text, is_figure, shown
 
 # Widths are in digits of the workbook's font, and heights in points.
 _WIDTH_MIN, _WIDTH_MAX, _SHEET_WIDTH = 8, 42, 112
-_MARGIN, _FILTER_BUTTON = 2.5, 2
+_MARGIN, _FILTER_BUTTON = 3, 1.5
 _LINE_HEIGHT, _HEIGHT_MAX = 12.75, 409
 
 
@@ -16,7 +16,7 @@ def column_widths(tables: Sequence[Table]) -> list[float]:
     wanted = [float(_WIDTH_MIN)] * max((len(table.columns) for table in tables), default=1)
     for table in tables:
         for at, column in enumerate(table.columns):
-            word = max(column.heading.split(), key=len, default="")
+            word = max(textwrap.wrap(column.heading, 12, break_long_words=False), key=len, default="")
             wanted[at] = max(wanted[at], _width(word) + _MARGIN + _FILTER_BUTTON)
         for row in [*table.rows, *table.totals()]:
             for at, cell in enumerate(row):
@@ -39,7 +39,8 @@ def _width(cell: Cell) -> float:
     if isinstance(cell, Text) and cell.tone == "quote":
         return len(text) * 0.9
     bold = isinstance(cell, Text) and cell.tone != "plain"
-    return len(text) * (1.25 if text.isupper() or (bold and text[:2].isupper()) else 1.05 if bold else 1)
+    capitals = sum(map(str.isupper, text))
+    return (len(text) + capitals * 0.3) * (1.03 if bold else 1)
 
 
 def _lines(cell: Cell, room: float) -> int:

@@ -49,7 +49,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "total": {"bold": True, "top": 1, "bottom": 1, "bg_color": "#F1F4F6"},
     "text": {"text_wrap": True, "align": "left", "indent": 1, "num_format": "@"},
     "left": {"align": "left", "indent": 1},
-    "right": {"align": "right", "indent": 0},
+    "right": {"align": "right", "indent": 1},
     "across": {"text_wrap": True},
     "plain": {},
     "strong": {"bold": True},

@@ -226,7 +226,8 @@ def _store_periods(statement: Statement) -> Table:
     rows: list[list[Cell]] = [
         [store.store, step.period, *_arrears_cells(step, headings, statement.currency)]
         for store in statement.stores
+        if store.opening_arrears_cents or any(s.closing_arrears_cents or s.unexplained_cents for s in store.periods)
         for step in store.periods
     ]
-    figures = [Column(heading, total=heading not in ("Opening", "Closing")) for heading in headings]
-    return Table("Arrears carried from period to period", [Column("Store"), Column("Period"), *figures], rows)
+    columns = [*map(Column, ("Store", "Period", *headings))]
+    return Table("Arrears from period to period", columns, rows, "Stores that never owed or paid ahead are left out.")

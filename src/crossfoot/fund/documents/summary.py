@@ -9,6 +9,7 @@ from crossfoot.fund.chain import by_fund
 from crossfoot.fund.documents.ledgers import SPEND, STORES, spend_rows, store_rows
 from crossfoot.fund.documents.scope import Amount, Columns, Rows, Scope, amounts, position, summed
 from crossfoot.fund.result import PeriodError, PeriodResult
+from crossfoot.fund.rulebook import BUILT_IN
 from crossfoot.fund.statement import fund_name
 from crossfoot.fund.words import FINDINGS
 from crossfoot.render.table import Cell, Column, Formula, Ref, Table, Text
@@ -128,5 +129,6 @@ def assumptions(texts: Sequence[str]) -> Table:
 
 def inputs(files: Sequence[Input]) -> Table:
     note = "A file that has not changed since has the same SHA-256 fingerprint."
-    rows: list[list[Cell]] = [[each.file, Text(each.sha256, "quote")] for each in files]
+    names = {str(BUILT_IN): "The built-in rulebook, AFR-2026"}
+    rows: list[list[Cell]] = [[names.get(each.file, each.file), Text(each.sha256, "quote")] for each in files]
     return Table("Inputs", [Column("File"), Column("SHA-256")], rows, note)
