@@ -11,7 +11,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import product
 
-from crossfoot.prose.names import Mention, Names
+from crossfoot.prose.names import Mention, Names, Words
 
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 
@@ -38,6 +38,9 @@ class Cues:
     def find(self, text: str, start: int = 0, end: int | None = None) -> list[Mention[str]]:
         """The cues in `text[start:end]`, in order. Each one's `keys` are the kinds that list it."""
         return self._names.find(text, start, end)
+
+    def among(self, cut: Words) -> list[Mention[str]]:
+        return self._names.among(cut)
 
     def kinds(self, text: str, start: int = 0, end: int | None = None) -> set[str]:
         return {kind for cue in self.find(text, start, end) for kind in cue.keys}

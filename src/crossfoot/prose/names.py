@@ -44,6 +44,15 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(map(_fold, _TOKEN.findall(text)))
 
 
+class Words:
+    """A stretch of text cut into words once, so that several sets of names can be looked for in it."""
+
+    def __init__(self, text: str, start: int = 0, end: int | None = None) -> None:
+        self.text = text
+        self.tokens = list(_TOKEN.finditer(text, start, len(text) if end is None else end))
+        self.folded = [_fold(token[0]) for token in self.tokens]
+
+
 class Names(Generic[K]):
     """Built from `(name, key)` pairs. Names are plain text, never patterns."""
 
@@ -57,8 +66,10 @@ class Names(Generic[K]):
 
     def find(self, text: str, start: int = 0, end: int | None = None) -> list[Mention[K]]:
         """The names in `text[start:end]`, in order. Of two that overlap, the first wins, and then the longer."""
-        tokens = list(_TOKEN.finditer(text, start, len(text) if end is None else end))
-        folded = [_fold(token[0]) for token in tokens]
+        return self.among(Words(text, start, end))
+
+    def among(self, cut: Words) -> list[Mention[K]]:
+        text, tokens, folded = cut.text, cut.tokens, cut.folded
         mentions: list[Mention[K]] = []
         free = 0
         for first, word in enumerate(folded):

@@ -1,0 +1,72 @@
+"""Reports as a compiler would print them, or as JSON. Neither loads rich or pydantic: this runs at every commit."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import Any
+
+from crossfoot.audit.documents import Document
+from crossfoot.audit.result import CheckedValue, Place, ValuesReport
+from crossfoot.render.text import count
+
+_SHOWN_EACH_SIDE = 90
+
+
+def as_json(report: object) -> str:
+    def plain(value: Any) -> object:
+        if isinstance(value, Decimal):
+            return f"{value:f}"
+        return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+    return json.dumps(report, default=plain, ensure_ascii=False)
+
+
+class Excerpts:
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._documents = {document.name: document for document in documents}
+
+    def marked(self, place: Place, message: str) -> Iterator[str]:
+        """The place and the message, then the line with a mark under what was found."""
+        document = self._documents[place.file]
+        line = document.lines(place.line)
+        start, end = max(line.start, place.start - _SHOWN_EACH_SIDE), min(line.end, place.end + _SHOWN_EACH_SIDE)
+        before = "..." * (start > line.start) + document.text[start : place.start]
+        shown = before + document.text[place.start : end] + "..." * (end < line.end)
+        yield f"{where(place)}: {message}"
+        yield f"  {place.line} | {shown}".replace("\t", " ")
+        yield f"  {' ' * len(str(place.line))} | {' ' * len(before)}{'^' * (min(place.end, end) - place.start)}"
+
+
+def where(place: Place) -> str:
+    return f"{place.file}:{place.line}:{place.column}"
+
+
+def values_lines(report: ValuesReport, excerpts: Excerpts, *, verbose: bool) -> Iterator[str]:
+    for wrong in report.violations:
+        yield from excerpts.marked(wrong, f"{_about(wrong)} is {_like(wrong)}, not {wrong.found}")
+        yield f"  {wrong.hint + ' ' if wrong.hint else ''}(Paired by {wrong.rule}.)"
+        yield ""
+    if verbose:
+        yield from (f"{where(match)}: {match.found} agrees with the {_about(match)}" for match in report.matches)
+        yield from (f"{where(left)}: {left.found} is unchecked: {left.why}" for left in report.unchecked)
+    yield (
+        f"{count(len(report.violations), 'wrong figure')}, {len(report.matches):,} agreeing, "
+        f"{len(report.unchecked):,} unchecked. {report.coverage:.0%} of the true figures are stated correctly."
+    )
+    if not verbose:
+        yield from (f"  {n:>5,} unchecked: {why}" for why, n in Counter(u.why for u in report.unchecked).most_common())
+    if not report.violations and not report.matches:
+        yield "Nothing was checked. If the documents use other names than the figures file does, add them as aliases."
+
+
+def _about(value: CheckedValue) -> str:
+    qualifiers = ", ".join(filter(None, (value.slice, value.period)))
+    return f"{value.metric} of {value.subject}" + (f" ({qualifiers})" if qualifiers else "")
+
+
+def _like(value: CheckedValue) -> str:
+    """The true value in the manner of the figure found."""
+    if "%" in value.found and abs(value.expected) <= 5:
+        return f"{value.expected.scaleb(2):f}%"
+    return f"{value.expected:,f}"

@@ -1,0 +1,48 @@
+"""What the three audits report. Every finding has a file, a line, a column and offsets into the document's text."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+Scope = Literal["all", "narrative"]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """`found` is `Document.text[start:end]`. In a Word document, `line` counts paragraphs and table rows."""
+
+    file: str
+    line: int
+    column: int
+    start: int
+    end: int
+    found: str
+    context: str
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedValue(Place):
+    """A figure that was compared. `rule` says how it was paired, and `hint` where a wrong one may have come from."""
+
+    subject: str
+    metric: str
+    slice: str | None
+    period: str | None
+    expected: Decimal
+    rule: str
+    hint: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unchecked(Place):
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class ValuesReport:
+    """`coverage` is the share of the true figures that the documents state correctly at least once."""
+
+    violations: tuple[CheckedValue, ...]
+    matches: tuple[CheckedValue, ...]
+    unchecked: tuple[Unchecked, ...]
+    coverage: float

@@ -1,0 +1,1 @@
+"""Figures in a document, compared with the true ones."""

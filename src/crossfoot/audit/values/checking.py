@@ -1,0 +1,174 @@
+"""Judging claims: each figure agrees, is wrong, or is unchecked for a stated reason."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+from crossfoot.audit.documents import Document, Source, check_scope, read_documents
+from crossfoot.audit.figures import load_figures
+from crossfoot.audit.result import CheckedValue, Scope, Unchecked, ValuesReport
+from crossfoot.audit.values.claims import Claim
+from crossfoot.audit.values.comparing import Comparer
+from crossfoot.audit.values.context import scales
+from crossfoot.audit.values.narrative import NarrativeReader
+from crossfoot.audit.values.nearness import nearest_claims
+from crossfoot.audit.values.quantities import Stamp, usual_mark
+from crossfoot.audit.values.tokens import Tokenizer
+from crossfoot.audit.values.truth import Truth, kinds_in
+from crossfoot.core.figures import Binding, Figures
+from crossfoot.core.files import File, StrPath
+
+EXEMPT = "on an exempt line"
+_NOT_BOUND = "there is no true figure for this subject and metric"
+_UNLIKE = "only loosely tied to a true figure, and unlike it"
+_SECOND = "a second figure beside the one that was checked"
+_OTHER_TIME = "of another month, quarter or year"
+
+
+@dataclass(frozen=True, slots=True)
+class _Verdict:
+    claim: Claim
+    binding: Binding
+    agrees: bool
+
+
+def check_values(
+    documents: Source | Iterable[Source], figures: Figures | StrPath | File, *, scope: Scope = "all"
+) -> ValuesReport:
+    """Compare every figure that the documents state with the true one.
+
+    `scope="all"` pairs by nearness alone. `"narrative"` reads grammar and layout, and is the one to use on real prose.
+    """
+    check_scope(scope)
+    truth = Truth(load_figures(figures))
+    judges = [_Judge(document, truth, scope) for document in read_documents(documents)]
+    stated = {verdict.binding for judge in judges for verdict in judge.verdicts if verdict.agrees}
+    return ValuesReport(
+        tuple(found for judge in judges for found in judge.checked(agrees=False)),
+        tuple(found for judge in judges for found in judge.checked(agrees=True)),
+        tuple(found for judge in judges for found in judge.unchecked()),
+        len(stated) / len(truth.bindings) if truth.bindings else 0.0,
+    )
+
+
+class _Judge:
+    def __init__(self, document: Document, truth: Truth, scope: Scope) -> None:
+        self.document, self.truth = document, truth
+        self.comparer = Comparer(truth, scales(document.text))
+        tokenizer = Tokenizer(document.text, truth, usual_mark(document.text))
+        self.left_out = tokenizer.left_out
+        self.title_stamp: Stamp | None = None
+        if scope == "all":
+            claims = list(nearest_claims(tokenizer))
+        else:
+            reader = NarrativeReader(document, tokenizer)
+            reader.read()
+            claims, self.title_stamp = reader.claims, reader.title_stamp
+        claims.sort(key=lambda claim: claim.quantity.start)
+        self.verdicts = self._without_rivals([verdict for claim in claims if (verdict := self._verdict(claim))])
+
+    def checked(self, *, agrees: bool) -> Iterable[CheckedValue]:
+        for verdict in (verdict for verdict in self.verdicts if verdict.agrees == agrees):
+            claim, true = verdict.claim, verdict.binding
+            # The brackets of an aside are no part of the figure.
+            trim = claim.aside and (true.value >= 0 or bool(claim.quantity.sign))
+            place = self.document.place(claim.quantity.start + trim, claim.quantity.end - trim)
+            hint = None if agrees else self.comparer.hint(claim, true)
+            yield CheckedValue(*place, true.subject, true.metric, true.slice, true.period, true.value, claim.rule, hint)
+
+    def unchecked(self) -> Iterable[Unchecked]:
+        done = {verdict.claim.quantity.start for verdict in self.verdicts}
+        for start, end, why in sorted(self.left_out):
+            if start not in done:
+                done.add(start)
+                yield Unchecked(*self.document.place(start, end), why)
+
+    def _leave_out(self, claim: Claim, why: str) -> None:
+        self.left_out.append((claim.quantity.start, claim.quantity.end, why))
+
+    def _verdict(self, claim: Claim) -> _Verdict | None:
+        if self.document.is_exempt(claim.quantity.start):
+            self._leave_out(claim, EXEMPT)
+            return None
+        readings = [self._bindings(claim, *keys) for keys in product(claim.subjects, claim.metrics)]
+        for binding in (binding for bindings, _ in readings for binding in bindings):
+            if self.comparer.agrees(claim, binding):
+                return _Verdict(claim, binding, True)
+        bindings, doubt = readings[0]
+        if bindings and not doubt:
+            shown = abs(self.comparer.readings(claim, bindings[0].metric)[0][0])
+            binding = min(bindings, key=lambda binding: abs(abs(binding.value) - shown))
+            if claim.firm or self.comparer.resembles(claim, binding):
+                return _Verdict(claim, binding, False)
+        self._leave_out(claim, doubt or (_UNLIKE if bindings else _NOT_BOUND))
+        return None
+
+    def _bindings(self, claim: Claim, subjects: tuple[str, ...], metrics: tuple[str, ...]) -> tuple[list[Binding], str]:
+        """The true figures that a reading may mean, and the reason if it is not settled which of them it does."""
+        bindings = [binding for key in product(subjects, metrics) for binding in self.truth.by_key.get(key, ())]
+        doubt = ""
+        for axis, named in (("slice", claim.slices), ("period", claim.periods)):
+            exact = [binding for binding in bindings if getattr(binding, axis) in named]
+            general = [binding for binding in bindings if getattr(binding, axis) is None]
+            if exact or general or named:
+                bindings = exact or general
+            elif bindings and (axis == "slice" or len({binding.period for binding in bindings}) > 1):
+                doubt = f"no {axis} is named for it"
+        return bindings, doubt
+
+    def _without_rivals(self, verdicts: list[_Verdict]) -> list[_Verdict]:
+        """A subject has one current value. Where a passage gives it several, the others are of some other kind."""
+        passages: dict[tuple[Binding, int], list[_Verdict]] = defaultdict(list)
+        times: dict[Binding, dict[Stamp, bool]] = defaultdict(dict)
+        for verdict in verdicts:
+            passages[verdict.binding, verdict.claim.paragraph].append(verdict)
+            if stamp := verdict.claim.stamp:
+                times[verdict.binding][stamp] = verdict.agrees or times[verdict.binding].get(stamp, False)
+        kept = []
+        for passage in passages.values():
+            timely = []
+            for verdict in passage:
+                if not verdict.agrees and self._is_of_another_time(verdict, times[verdict.binding]):
+                    self._leave_out(verdict.claim, _OTHER_TIME)
+                else:
+                    timely.append(verdict)
+            for place, verdict in enumerate(timely):
+                nearby = timely[max(0, place - 8) : place + 9]
+                if not verdict.agrees and any(_outranks(other, verdict) for other in nearby if other is not verdict):
+                    self._leave_out(verdict.claim, _SECOND)
+                else:
+                    kept.append(verdict)
+        return sorted(kept, key=lambda verdict: verdict.claim.quantity.start)
+
+    def _is_of_another_time(self, verdict: _Verdict, times: dict[Stamp, bool]) -> bool:
+        stamp = verdict.claim.stamp
+        if not stamp or verdict.binding.period in verdict.claim.periods or times[stamp]:
+            return False
+        if self.title_stamp and "opening" not in kinds_in(verdict.binding.metric):
+            if order := _order(stamp, self.title_stamp):
+                return order < 0 or any(_order(other, self.title_stamp) == 0 for other in times)
+        return any((order := _order(stamp, other)) and (agrees or order < 0) for other, agrees in times.items())
+
+
+def _order(one: Stamp, other: Stamp) -> int | None:
+    """Below zero if `one` is the earlier, and None if they have no part in common. December comes before January."""
+    if one.year and other.year and one.year != other.year:
+        return one.year - other.year
+    for mine, theirs, cycle in ((one.month, other.month, 12), (one.quarter, other.quarter, 4)):
+        if mine and theirs:
+            return mine - theirs if one.year and other.year else (mine - theirs + cycle // 2) % cycle - cycle // 2
+    return 0 if one.year and other.year else None
+
+
+def _outranks(rival: _Verdict, wrong: _Verdict) -> bool:
+    """Whether the rival, and not this figure, is the passage's statement of the value."""
+    mine, theirs = wrong.claim, rival.claim
+    if mine.stamp and not theirs.stamp and (rival.agrees or theirs.firm):
+        return True
+    comes_first = theirs.quantity.start < mine.quantity.start
+    if theirs.sentence == mine.sentence:
+        return (
+            (rival.agrees or comes_first) if theirs.firm == mine.firm else theirs.firm or (rival.agrees and comes_first)
+        )
+    return not mine.firm and (rival.agrees or theirs.firm)
