@@ -26,7 +26,7 @@ if TYPE_CHECKING:
         validate_row_formula,
     )
     from crossfoot.settlement.ported_files import detect_report_type, parse_reports
-    from crossfoot.settlement.querying import query
+    from crossfoot.settlement.queries.run import query
 
 __all__ = [
     "Analysis",
@@ -60,7 +60,7 @@ _HOMES = {
         "validate_row_formula",
     ),
     "ported_files": ("detect_report_type", "parse_reports"),
-    "querying": ("query",),
+    "queries.run": ("query",),
 }
 
 if not TYPE_CHECKING:

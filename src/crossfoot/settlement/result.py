@@ -1,7 +1,12 @@
-"""What an analysis, a query and a question return. Money is `Decimal`, in major units of the currency it is filed under."""
+"""What an analysis, a query and a question return. Money is `Decimal`, in major units of its currency."""
 
 from dataclasses import dataclass
 from decimal import Decimal
+
+EMPTY_BATCH = (
+    "An empty batch is a normal result. There may have been no transactions, or the minimum payout may not have been "
+    "reached. The file cannot tell which; the settlement calendar in the Antom Dashboard gives the reason."
+)
 
 
 @dataclass(frozen=True, slots=True)

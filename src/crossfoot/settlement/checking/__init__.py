@@ -1,0 +1,1 @@
+"""From chunks of text cells to totals, breaks, their causes and the doubts about completeness."""

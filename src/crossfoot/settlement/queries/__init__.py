@@ -1,0 +1,1 @@
+"""The JSON filter language: WHERE, GROUP_BY, ORDER_BY, LIMIT and SELECT."""

@@ -1,0 +1,178 @@
+"""A CSV file of any size as pieces of well-formed UTF-8 CSV, each ending where a record ends."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.files import detect_encoding
+from crossfoot.core.limits import MB
+
+PIECE_BYTES = 16 * MB
+_LINE_BYTES_MAX = MB
+_SAMPLE_BYTES = 64 * 1024
+_NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """`lines` is the first record's line, or every record's where they do not simply count up.
+
+    `done` is the share of the file that has been read, which is 1 for the last piece.
+    """
+
+    data: bytes
+    lines: int | pl.Series
+    done: float
+    given: pl.Series | None = None
+
+    @cached_property
+    def records(self) -> pl.Series:
+        """Each record as the file has it."""
+        return pl.read_lines(self.data).to_series() if self.given is None else self.given
+
+
+def record_text(cells: Iterable[str], delimiter: str = ",") -> str:
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=delimiter).writerow(cells)
+    return stream.getvalue()[:-2]
+
+
+def read_blocks(path: str, encoding: str | None, block_bytes: int) -> Iterator[tuple[bytes, float]]:
+    """Whole lines in UTF-8, with the share of the file that has been read."""
+    decoder: codecs.IncrementalDecoder | None = None
+    carried, old_mac = b"", None
+    for block, done in _raw_blocks(path, block_bytes):
+        # The encoding is told from the first text that is not ASCII, which may be on the last of a million lines.
+        if decoder is None and (encoding or not block.isascii() or b"\0" in block[:4]):
+            encoding = encoding or detect_encoding(_telling_sample(block))
+            decoder = codecs.getincrementaldecoder(encoding)()
+        if decoder and not (encoding == "utf-8" and block.isascii() and not decoder.getstate()[0]):
+            try:
+                block = decoder.decode(block, done == 1).removeprefix("\ufeff").encode()
+            except UnicodeError:
+                remedy = "Name its encoding with --encoding, or download the report again."
+                raise InputError(Problem(f"This is not readable as {encoding} text.", path, remedy=remedy)) from None
+        old_mac = b"\n" not in block if old_mac is None else old_mac
+        block = carried + (block.replace(b"\r", b"\n") if old_mac else block)
+        end = len(block) if done == 1 else block.rfind(b"\n") + 1
+        carried = block[end:]
+        if len(carried) > _LINE_BYTES_MAX:
+            raise InputError(Problem(f"A line is over the limit of {_LINE_BYTES_MAX // MB} MB.", path))
+        if end:
+            yield block[:end], done
+
+
+def _raw_blocks(path: str, block_bytes: int) -> Iterator[tuple[bytes, float]]:
+    try:
+        with Path(path).open("rb") as stream:
+            start, size = 0, stream.seek(0, io.SEEK_END)
+            while start < size:
+                # Looking ahead for the end of a line saves copying the block to cut it there.
+                stream.seek(start + block_bytes)
+                end = min(start + block_bytes + len(stream.readline(_SAMPLE_BYTES)), size)
+                stream.seek(start)
+                yield stream.read(end - start), end / size
+                start = end
+    except OSError as error:
+        raise InputError(Problem(f"Cannot read it: {error.strerror}.", path)) from None
+
+
+def _telling_sample(block: bytes) -> bytes:
+    first = _NOT_ASCII.search(block)
+    start = block.rfind(b"\n", 0, first.start() if first else 0) + 1
+    sample = block[start : start + _SAMPLE_BYTES]
+    if b"\0" in sample[:4]:
+        return sample[: len(sample) // 4 * 4]
+    lines = sample.splitlines(keepends=True)
+    whole = lines[:-1] if len(sample) == _SAMPLE_BYTES and len(lines) > 1 else lines
+    return b"".join(line for line in whole if not line.isascii())
+
+
+def read_pieces(path: str, encoding: str | None, delimiter: str, header_line: int) -> Iterator[Piece]:
+    """Everything under the header. A piece with no `lines` of its own counts on from the one before."""
+    line, carried = 1, b""
+    for block, done in read_blocks(path, encoding, PIECE_BYTES):
+        start = 0
+        while line <= header_line and start < len(block):
+            start, line = block.find(b"\n", start) + 1 or len(block), line + 1
+        data, carried = carried + block[start:], b""
+        if not data:
+            continue
+        piece = Piece(data, line, done)
+        count = len(piece.records)
+        if b'"' in data and (odd := _odd_lines(piece.records, delimiter)):
+            lines = piece.records.to_list()
+            piece, count = _mend(lines, odd, line, done, path, delimiter)
+            carried = "".join(f"{text}\n" for text in lines[count:]).encode()
+        line += count
+        if piece.data:
+            yield piece
+
+
+def _odd_lines(lines: pl.Series, delimiter: str) -> list[int]:
+    """Lines that are not a well-formed record by themselves, which polars would read wrongly or not at all."""
+    mark = rf"\x{ord(delimiter):02x}"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
+    quoted = pl.DataFrame({"text": lines}).with_row_index().filter(pl.col("text").str.contains('"', literal=True))
+    return quoted.filter(~pl.col("text").str.contains(rf"^{cell}(?:{mark}{cell})*$"))["index"].to_list()
+
+
+def _mend(
+    lines: Sequence[str], odd: Sequence[int], first: int, done: float, path: str, delimiter: str
+) -> tuple[Piece, int]:
+    """The piece with its odd records spelt properly, and the number of lines in it: an open record waits for more."""
+    proper: list[str] = []
+    given: list[str] = []
+    numbers: list[int] = []
+    at = 0
+    for start in [*odd, len(lines)]:
+        if start < at:
+            continue
+        proper += lines[at:start]
+        given += lines[at:start]
+        numbers += range(first + at, first + start)
+        at = start
+        try:
+            record = _record_at(lines, start, delimiter, is_last=done == 1)
+        except csv.Error:
+            message = "A quotation mark is opened on this line and not closed."
+            remedy = "Close it or remove it. If the file stops here, download the report again."
+            raise InputError(Problem(message, path, first + start, text=lines[start], remedy=remedy)) from None
+        if record is None:
+            break
+        cells, at = record
+        proper.append(record_text(cells, delimiter))
+        given.append("\n".join(lines[start:at]))
+        numbers.append(first + start)
+    data = "\n".join([*proper, ""]).encode()
+    return Piece(data, pl.Series(numbers, dtype=pl.UInt32), done, pl.Series(given, dtype=pl.String)), at
+
+
+def _record_at(lines: Sequence[str], start: int, delimiter: str, *, is_last: bool) -> tuple[list[str], int] | None:
+    """The record's cells and the index of the line after it, or None if it runs past the last line."""
+    if start == len(lines):
+        return None
+
+    def read(*, strict: bool) -> tuple[list[str], int]:
+        # One line more than there is, so that a record left open shows by reaching it.
+        source = (f"{lines[at]}\n" if at < len(lines) else "\n" for at in range(start, len(lines) + 1))
+        reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        return next(reader), start + reader.line_num
+
+    cells, end = read(strict=False)
+    if end > len(lines) and not is_last:
+        return None
+    if end > start + 1:
+        read(strict=True)
+        # Two stray quotation marks would make one tidy cell of all the rows between them.
+        if any("\n" in cell and cell.count(delimiter) >= len(cells) - 1 for cell in cells):
+            raise csv.Error
+    return cells, end

@@ -1,0 +1,193 @@
+"""One report's rows, a chunk at a time, with everything that is not a transaction taken out and accounted for."""
+
+import csv
+import io
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.settlement import columns as c
+from crossfoot.settlement.gates import known_name
+from crossfoot.settlement.notices import Notices
+from crossfoot.settlement.reading.pieces import Piece
+from crossfoot.tables.numbers import Mark, decimal_mark
+
+LINE = "#line"
+RECORD = "#record"
+_SPILL = "#spill"
+_MARK_SAMPLE = 50
+_PROBLEMS_MAX = 100
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """`frame` holds untrimmed text, with null for an empty cell. `RECORD` is each row's index in `piece.records`."""
+
+    file: str
+    frame: pl.DataFrame
+    piece: Piece
+    mark: Mark | None
+
+    def problems(self, rows: pl.DataFrame, column: str, message: str, remedy: str | None) -> list[Problem]:
+        return [
+            Problem(f"{column}: {message}", self.file, line, None, self.piece.records[record], value, remedy)
+            for line, record, value in rows.head(_PROBLEMS_MAX).select(LINE, RECORD, column).iter_rows()
+        ]
+
+
+@dataclass(slots=True)
+class Report:
+    """`name` is the path, with the sheet's name where a workbook holds several reports.
+
+    `rows`, `end_lines` and `notices` describe the latest pass through `chunks`.
+    """
+
+    path: str
+    name: str
+    size: int
+    columns: tuple[str, ...]
+    delimiter: str
+    pieces: Callable[[], Iterator[Piece]]
+    is_workbook: bool = False
+    rounded_ids: dict[str, int] = field(default_factory=dict)
+    rows: int = 0
+    end_lines: int = 0
+    notices: Notices = field(default_factory=lambda: Notices(""))
+    _ended_at: int | None = None
+    _last_row_at: int = 0
+
+    @property
+    def is_closed(self) -> bool:
+        """A workbook needs no <END> line: one that was cut short does not open at all."""
+        return self.is_workbook or (self._ended_at or 0) > self._last_row_at
+
+    @property
+    def is_empty_batch(self) -> bool:
+        return not self.rows and self.is_closed
+
+    def has_rows(self) -> bool:
+        return any(piece.records.str.contains(r"\d").any() for piece in self.pieces())
+
+    def chunks(self, wanted: Collection[str]) -> Iterator[Chunk]:
+        """Those of the `wanted` columns that the report has, and the few that tell what a row is."""
+        self.rows, self.end_lines, self.notices = 0, 0, Notices(self.name)
+        self._ended_at, self._last_row_at = None, 0
+        for column, line in self.rounded_ids.items():
+            self.notices.add("rounded_id", column, line=line)
+        names = [name for name in self.columns if name in wanted or name in (c.CURRENCY, c.TYPE, c.NET)]
+        mark: Mark | None = "." if self.is_workbook else None
+        for piece in self.pieces():
+            frame = self._transactions(self._parse(piece, names), piece)
+            if not frame.height:
+                continue
+            if not self.rows:
+                self._note_rounded_ids(frame)
+            self.rows += frame.height
+            mark = mark or _decimal_mark(frame) or ("." if self.delimiter == "," else None)
+            yield Chunk(self.name, frame, piece, mark)
+        if not self.is_closed and self._ended_at is None:
+            self.notices.add("missing_end")
+
+    def _parse(self, piece: Piece, names: list[str]) -> pl.DataFrame:
+        # One column more than the header has, to catch a row whose cells have slipped to the right.
+        places = [*map(self.columns.index, names), len(self.columns)]
+        header = self.delimiter.join(map(str, range(len(self.columns) + 1)))
+        frame = pl.read_csv(
+            f"{header}\n".encode() + piece.data, columns=places, separator=self.delimiter, infer_schema=False
+        )
+        frame.columns = [*names, _SPILL]
+        lines = piece.lines if isinstance(piece.lines, pl.Series) else pl.col(RECORD) + piece.lines
+        frame = frame.with_row_index(RECORD).with_columns(lines.alias(LINE))
+        if frame.height != len(piece.records):
+            raise InputError(Problem("This is not readable as CSV.", self.name, remedy="Download the report again."))
+        if frame[_SPILL].null_count() < frame.height:
+            self._refuse_spills(frame.filter(pl.col(_SPILL).str.strip_chars() != ""), piece)
+        return frame.drop(_SPILL)
+
+    def _refuse_spills(self, spilt: pl.DataFrame, piece: Piece) -> None:
+        message = f"This row has more cells than the header's {len(self.columns)}."
+        remedy = f"Look for a '{self.delimiter}' inside a cell that has no quotation marks around it."
+        if rows := spilt.head(_PROBLEMS_MAX).select(LINE, RECORD).rows():
+            raise InputError(
+                *(Problem(message, self.name, line, text=piece.records[at], remedy=remedy) for line, at in rows)
+            )
+
+    def _transactions(self, frame: pl.DataFrame, piece: Piece) -> pl.DataFrame:
+        odd = frame.filter(pl.col(c.CURRENCY).str.len_bytes().ne_missing(3))
+        ends, dropped = self._sort_out(odd, piece) if odd.height else ([], [])
+        if dropped:
+            frame = frame.filter(~pl.col(LINE).is_in(dropped))
+        if piece.done == 1 and frame.height and max(ends, default=0) < frame[LINE][-1]:
+            frame = self._without_cut_line(frame, piece)
+        self.end_lines += len(ends)
+        first_end = 0 if self._ended_at else min(ends, default=None)
+        if first_end is not None and (late := frame[LINE].filter(frame[LINE] > first_end)).len():
+            self.notices.add("rows_after_end", rows=late.len(), line=late[0])
+        self._ended_at = max(ends, default=self._ended_at)
+        self._last_row_at = frame[LINE][-1] if frame.height else self._last_row_at
+        return frame
+
+    def _sort_out(self, odd: pl.DataFrame, piece: Piece) -> tuple[list[int], list[int]]:
+        """Among rows with no plain currency code: the <END> lines, and all the lines that are not transactions."""
+
+        def cell(column: str) -> pl.Expr:
+            return pl.col(column).str.strip_chars().fill_null("") if column in odd else pl.lit("")
+
+        text = pl.col("#text")
+        odd = odd.with_columns(piece.records.gather(odd[RECORD]).alias("#text"))
+        is_end = text.str.contains(r'(?i)^[\s,;|"]*(?:<END>|END)[\s,;|"\x1a]*$')
+        is_blank = text.str.contains(r'^[\s,;|"\x1a]*$')
+        headings = [name for name in odd[c.CURRENCY].drop_nulls().unique() if known_name(name) == c.CURRENCY]
+        is_header = pl.col(c.CURRENCY).is_in(headings).fill_null(False)
+        is_total = text.str.contains(r'(?i)^[\s,;|"]*(?:grand |sub)?(?:totals?|sum)\b')
+        is_remark = (cell(c.CURRENCY) == "") & (cell(c.TYPE) == "") & (cell(c.NET) == "") | is_total
+        remarks = odd.filter(is_remark & ~is_end & ~is_blank)[LINE]
+        if remarks.len():
+            self.notices.add("skipped_line", rows=remarks.len(), line=remarks[0])
+        return odd.filter(is_end)[LINE].to_list(), odd.filter(is_end | is_blank | is_header | is_remark)[LINE].to_list()
+
+    def _without_cut_line(self, frame: pl.DataFrame, piece: Piece) -> pl.DataFrame:
+        """A download that stopped in mid-line may have turned 97.00 into 9, so that line is not believed."""
+        record = piece.records[frame[RECORD][-1]]
+        try:
+            cells = next(csv.reader(io.StringIO(record), delimiter=self.delimiter, skipinitialspace=True))
+        except csv.Error:
+            return frame
+        stops_in_currency = not piece.data.endswith(b"\n") and len(cells[-1]) in (1, 2)
+        if self.is_workbook or (
+            len(cells) >= len(self.columns) and not (stops_in_currency and self.columns[-1].endswith("Currency"))
+        ):
+            return frame
+        self.notices.add("cut_short", line=frame[LINE][-1])
+        return frame.head(-1)
+
+    def _note_rounded_ids(self, frame: pl.DataFrame) -> None:
+        top = frame.head(_MARK_SAMPLE)
+        for column in (c.BATCH, *c.IDS):
+            if column in top and (found := top.filter(top[column].str.contains(r"^\d[.,]\d+[eE]\+\d\d$"))).height:
+                self.notices.add("rounded_id", column, line=found[LINE][0])
+
+
+def _decimal_mark(frame: pl.DataFrame) -> Mark | None:
+    def sample(columns: Collection[str]) -> list[str]:
+        cells = (frame[name].drop_nulls().head(_MARK_SAMPLE) for name in columns if name in frame)
+        return [text.strip() for column in cells for text in column]
+
+    return decimal_mark(sample(c.AMOUNTS)) or decimal_mark(sample([c.RATE]))
+
+
+def tracked(reports: list[Report], wanted: Collection[str], progress: Progress | None) -> Iterator[tuple[int, Chunk]]:
+    """Every report's chunks, each with its report's number, telling `progress` the bytes done and the bytes in all."""
+    done, total = 0, sum(report.size for report in reports)
+    for number, report in enumerate(reports):
+        for chunk in report.chunks(wanted):
+            yield number, chunk
+            if progress:
+                progress(done + int(report.size * chunk.piece.done), total)
+        done += report.size
+    if progress:
+        progress(total, total)
