@@ -1,0 +1,162 @@
+"""SWIFT MT940. The mt-940 package reads each entry and balance; the places and the controls are kept here."""
+
+import calendar
+import re
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any
+
+import mt940
+
+from crossfoot.bank.formats.controls import Problems, Source, check_balances, compact_date, contradiction, joined
+from crossfoot.bank.model import Entry, Span, Statement
+from crossfoot.core.errors import BadValue, Problem
+from crossfoot.core.evidence import Evidence
+from crossfoot.core.money import to_cents
+
+_TAG = re.compile(r"(?:^|(?<=[\r\n])|(?<=\{4:)|(?<=@@))[ \t\x00-\x03]*:(\d\d[A-Z]?|NS):")
+_KNOWN = re.compile(r"1[23]D?|2[0158][A-Z]?|34F|6[0-5][A-Z]?|86|90[CD]|NS")
+_MESSAGE_END = re.compile(r"[\r\n]-(?:\}|XXX|[ \x03]*(?:[\r\n]|$))")
+_AFTER_AMOUNT = re.compile(r"[A-Za-z ]|$")
+_SUBFIELD = re.compile(r"[?>~<](\d\d)")
+_LINE_WIDTH = 65
+
+# Without reversal_sign, the reversal of a credit (RC) comes out as money in.
+_OPTIONS = mt940.Options(reversal_sign=True, case_insensitive_marks=True)
+_ENTRY, _BALANCE = mt940.tags.Statement(), mt940.tags.OpeningBalance()
+
+
+@dataclass(slots=True)
+class _Block:
+    evidence: Evidence
+    currency: str
+    day: date
+    opening: int
+    entries: list[Entry] = field(default_factory=list)
+
+
+def read_mt940(statement: Statement, source: Source) -> None:
+    problems, reader = Problems(), _Reader(statement)
+    tags = [tag for tag in _TAG.finditer(source.text) if _KNOWN.fullmatch(tag[1])]
+    for tag, end in zip(tags, [*(tag.start() for tag in tags[1:]), len(source.text)], strict=False):
+        value = _MESSAGE_END.split(source.text[tag.end() : end].replace("@@", "\n"), maxsplit=1)[0]
+        evidence = source.quote(tag.start(1) - 1, end)
+        with problems.at(evidence):
+            reader.take(tag[1], [line for line in value.splitlines() if line.strip()] or [""], evidence)
+    problems.refuse()
+    reader.abandon()
+    if not statement.spans:
+        problems.add(source.quote(0, 80), BadValue("The MT940 file holds no statement: it has no :60F: balance."))
+        problems.refuse()
+
+
+def _amount(fields: dict[str, Any], currency: str) -> int:
+    if not re.fullmatch(r"[0-9]+(?:,[0-9]*)?|,[0-9]+", fields["amount"]):
+        raise BadValue(f"'{fields['amount']}' is not an amount.")
+    return to_cents(mt940.models.Amount(fields["amount"], fields["status"], options=_OPTIONS).amount, currency)
+
+
+def _balance(text: str) -> tuple[int, str, date]:
+    match = _BALANCE.re.fullmatch(text.strip())
+    if not match:
+        raise BadValue("This is not a balance.", "It should read like C260531USD1234,50.")
+    currency = match["currency"].upper()
+    return _amount(match.groupdict(), currency), currency, _day(match["year"], match["month"], match["day"])
+
+
+def _day(year: str, month: str, day: str) -> date:
+    if month == "02" and day in ("29", "30"):  # Interest is dated by a calendar of twelve 30-day months.
+        day = str(calendar.monthrange(2000 + int(year), 2)[1])
+    return compact_date(year + month + day)
+
+
+def _booking_day(fields: dict[str, Any]) -> date:
+    """The entry date has no year, and can fall in the one before or after the value date's."""
+    value = _day(fields["year"], fields["month"], fields["day"])
+    month, day = fields["entry_month"] or "", fields["entry_day"] or ""
+    if not (month + day).strip("0 "):
+        return value
+    shift = round((value.month - int(month)) / 12) if month.isdigit() else 0
+    return _day(f"{(value.year + shift) % 100:02}", month, day)
+
+
+def _narrative(lines: list[str]) -> str:
+    """Unwrap a :86: field. A full line breaks in the middle of a word, and so does a numbered subfield."""
+    if re.match(r"\d{3}[?>~<]\d\d", lines[0]):
+        text = _SUBFIELD.sub(lambda mark: "" if "21" <= mark[1] <= "29" or mark[1] == "33" else " ", "".join(lines))
+        return re.sub(r"([A-Z]{4})\+", r" \1+", text[3:])
+    full = (_LINE_WIDTH - len(":86:"), _LINE_WIDTH)
+    return "".join(line if len(line) in full[bool(i) :] else f"{line} " for i, line in enumerate(lines))
+
+
+class _Reader:
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
+        self._account = ""
+        self._block: _Block | None = None
+
+    def take(self, tag: str, lines: list[str], evidence: Evidence) -> None:
+        if tag.startswith("25"):
+            self.abandon()
+            self._account = lines[0].strip()
+        elif tag.startswith("60"):
+            self.abandon()
+            self._block = _Block(evidence, "USD", date.min, 0)  # So that a bad balance is one error, not one an entry.
+            opening, currency, day = _balance(lines[0])
+            self._block = _Block(evidence, currency, day, opening)
+        elif tag == "61":
+            self._entry(lines, evidence)
+        elif tag in ("86", "NS") and self._block and self._block.entries:
+            entry = self._block.entries[-1]
+            self._block.entries[-1] = replace(entry, text=joined(entry.text, _narrative(lines)))
+        elif tag.startswith("62"):
+            self._end(lines[0], evidence)
+
+    def abandon(self) -> None:
+        if self._block:
+            what = "the statement that opens here has no closing balance, so it may be cut short"
+            self._statement.warnings.append(contradiction(self._block.evidence, what))
+            self._close(self._block, self._block.day, None)
+
+    def _entry(self, lines: list[str], evidence: Evidence) -> None:
+        if not self._block:
+            raise BadValue("This entry has no opening balance before it.", "Ask the bank for the MT940 statement.")
+        if len(lines) > 1 and not re.search(r"[CD][A-Z]? ?\d", lines[0], re.IGNORECASE):
+            lines = [lines[0] + lines[1], *lines[2:]]
+        line = lines[0].strip()
+        match = _ENTRY.re.match(line)
+        if not match or not _AFTER_AMOUNT.match(line, match.end("amount")):
+            raise BadValue("This is not a readable entry.", "It should read like 2605310531C1234,50NTRFNONREF.")
+        fields = match.groupdict()
+        references = line[match.end("id" if match["id"] else "amount") :].split("//")
+        self._block.entries.append(
+            Entry(
+                _booking_day(fields),
+                _amount(fields, self._block.currency),
+                self._block.currency,
+                self._account,
+                joined(*(text for text in references if text.strip() != "NONREF")),
+                joined(*lines[1:]),
+                evidence,
+                reversal=fields["status"].upper().startswith("R") or (fields["id"] or "").endswith("RTI"),
+            )
+        )
+
+    def _end(self, text: str, evidence: Evidence) -> None:
+        closing, currency, day = _balance(text)
+        if not (block := self._block):
+            self._statement.notes.append(Problem.at(evidence, "This closing balance has no opening balance."))
+            return
+        if currency != block.currency:
+            self._statement.warnings.append(contradiction(evidence, f"it opens in {block.currency}"))
+        moved = sum(entry.cents for entry in block.entries)
+        self._statement.warnings += check_balances(evidence, block.opening, moved, closing, currency)
+        self._close(block, day, closing)
+
+    def _close(self, block: _Block, day: date, closing: int | None) -> None:
+        days = [block.day, day, *(entry.date for entry in block.entries)]
+        self._statement.entries += block.entries
+        # An entry without a booking date carries its value date, which can lie outside the days that are shown.
+        start, end = (block.day, day) if block.day < day else (min(days), max(days))
+        self._statement.spans.append(Span(self._account, block.currency, start, end, block.opening, closing))
+        self._block = None

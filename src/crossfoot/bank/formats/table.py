@@ -1,0 +1,237 @@
+"""A bank's CSV or workbook export. There is no standard, so each choice is made once for the whole table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from crossfoot.bank import words
+from crossfoot.bank.formats.balances import check_running
+from crossfoot.bank.formats.columns import MONEY, Layout, find_layout, is_amount, is_date, sign_of, split_sign
+from crossfoot.bank.formats.controls import Problems, check_balances, contradiction, joined
+from crossfoot.bank.formats.titles import Titles, label_of, read_titles
+from crossfoot.bank.model import Entry, Span, Statement
+from crossfoot.core.errors import BadValue, InputError, Problem
+from crossfoot.core.evidence import Evidence
+from crossfoot.core.files import File
+from crossfoot.core.money import minor_units, money
+from crossfoot.tables.dates import DateOrder, date_order, read_date
+from crossfoot.tables.headings import fold
+from crossfoot.tables.numbers import Mark, currencies_named, decimal_mark, read_cents
+from crossfoot.tables.sheets import Row, read_sheets
+
+_UNBOOKED = frozenset(map(fold, words.listed("unbooked")))
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """What the user says of a table. `currency` is used only where the file states none."""
+
+    currency: str | None = None
+    date_order: DateOrder | None = None
+    decimal_mark: Mark | None = None
+    columns: Sequence[str] = ()
+
+
+def read_table(file: File, hints: Hints) -> Statement:
+    statement = Statement(file.input, "xlsx" if file.is_zip else "csv")
+    layouts = [(sheet, find_layout(sheet.rows, hints.columns)) for sheet in read_sheets(file) if sheet.rows]
+    headed = any(layout and layout.header for _, layout in layouts)
+    if not any(layout for _, layout in layouts):
+        message = "This is not a bank statement in BAI2, camt.053, MT940 or OFX, or a table of dates and amounts."
+        remedy = "A table needs headings such as Date,Description,Amount, or 'crossfoot bank read' needs --columns."
+        raise InputError(Problem(message if layouts else "The file is empty.", file.name, remedy=remedy))
+    for sheet, layout in layouts:
+        if layout and (layout.header or not headed):
+            _Table(statement, layout, hints).read()
+        else:
+            statement.notes.append(Problem(f"The sheet '{sheet.name}' holds no entries, and was not read.", file.name))
+    return statement
+
+
+class _Table:
+    def __init__(self, statement: Statement, layout: Layout, hints: Hints) -> None:
+        self._statement, self._layout, self._at = statement, layout, layout.columns.get
+        self._money = [column for field in MONEY if (column := self._at(field)) is not None]
+        figures = {row.cell(c) for row in layout.rows for c in (*self._money, self._at("balance"))} - {""}
+        dates = {row.cell(self._at("date")) for row in layout.rows}
+        self._mark = hints.decimal_mark or decimal_mark(split_sign(text)[0] for text in sorted(figures))
+        self._order = hints.date_order or date_order(sorted(dates)) or self._order_elsewhere()
+        self._titles: Titles = read_titles(layout, self._order)
+        self._currency = self._usual_currency(figures, hints.currency)
+        debits = [text for row in layout.rows if re.search("[1-9]", text := row.cell(self._at("debit")))]
+        self._debits_signed = 2 * sum(bool(re.search(r"[-−–(]", text)) for text in debits) > len(debits)
+        self._dates: dict[str, date] = {}
+        self._entries: list[Entry] = []
+        self._controls: dict[str, list[tuple[int, Evidence]]] = {"opening": [], "closing": []}
+        self._days: list[date] = []
+        self._totalled = 0
+
+    def _order_elsewhere(self) -> DateOrder | None:
+        """The titles and the other date columns are the bank's own. Descriptions are written by anyone."""
+        cells = (cell for row in self._layout.rows for cell in row.cells if len(cell) <= 10)
+        return date_order([*(row.evidence.text for row in self._layout.titles), *cells])
+
+    def _usual_currency(self, figures: set[str], hinted: str | None) -> str:
+        signed = sorted(text for text in figures if text.strip("0123456789.,-+() '"))
+        named = next(filter(None, (currencies_named(split_sign(text)[0]) for text in signed)), [])
+        named = [code for code in self._titles.currencies if not named or code in named] or named
+        if not named and not hinted and self._at("currency") is None:
+            self._note(None, "The file states no currency, so USD is assumed. Give --currency if it is another.")
+        return hinted if hinted and (hinted in named or not named) else next(iter(named), "USD")
+
+    def _note(self, row: Row | None, message: str) -> None:
+        problem = Problem.at(row.evidence, message) if row else Problem(message, self._statement.input.file)
+        self._statement.notes.append(problem)
+
+    def read(self) -> None:
+        problems = Problems()
+        if self._layout.guessed:
+            found = sorted((column + 1, field) for field, column in self._layout.columns.items())
+            self._note(None, f"Columns were told by their contents: {', '.join(f'{n} {f}' for n, f in found)}.")
+        for label, text, evidence in self._titles.balances:
+            with problems.at(evidence):
+                self._controls[label].append((self._cents(text, self._currency), evidence))
+        for row in self._layout.rows:
+            try:
+                self._read_row(row)
+            except BadValue as error:
+                problems.add(row.evidence, error)
+        problems.refuse()
+        self._statement.entries += self._entries
+        self._check()
+
+    def _read_row(self, row: Row) -> None:
+        header, written = self._layout.header, row.cell(self._at("date"))
+        if header and row.cells == header.cells:
+            return None
+        status = row.cell(self._at("status"))
+        if (status and fold(status) in _UNBOOKED) or written.casefold() in _UNBOOKED:
+            return self._note(row, "This row is not booked, and is not counted.")
+        text = joined(*(row.cell(column) for column in self._layout.texts))
+        dated = written in self._dates or is_date(written)
+        label = label_of(text) if dated else next(filter(None, map(label_of, row.cells)), None)
+        if label in self._controls or (label and not dated):
+            return self._control(row, label, dated)
+        if not any(row.cell(column) for column in self._money):
+            return self._without_amount(row, text, dated)
+        if header and any(row.cells[len(header.cells) :]) and not self._ends_in_text(header):
+            raise BadValue("The row has more cells than there are headings.", "Put quotes round a value with a comma.")
+        currency = row.cell(self._at("currency")).upper() or self._currency
+        if len(currency) != 3:
+            currency = next(iter(currencies_named(f"{currency}1")), currency)
+        minor_units(currency)
+        balance = row.cell(self._at("balance"))
+        entry = Entry(
+            self._date(written),
+            self._amount(row, currency),
+            currency,
+            row.cell(self._at("account")).strip("='\"") or self._titles.account,
+            joined(*(cell for column in self._layout.references if (cell := row.cell(column)) != "0")),
+            text,
+            row.evidence,
+            balance_cents=self._cents(balance, currency)
+            if any(map(str.isdigit, balance)) and balance[0] != "="
+            else None,
+        )
+        return self._entries.append(entry)
+
+    def _ends_in_text(self, header: Row) -> bool:
+        """Only then can extra cells be the rest of a description, with every figure still in its place."""
+        last = len(header.cells) - 1
+        return last in self._layout.texts and all(column > max(self._money) for column in self._layout.texts)
+
+    def _date(self, text: str) -> date:
+        if text not in self._dates:
+            self._dates[text] = read_date(text, self._order)
+        return self._dates[text]
+
+    def _cents(self, text: str, currency: str) -> int:
+        digits, sign = split_sign(text)
+        try:
+            cents = read_cents(digits, self._mark, currency)
+        except BadValue as error:
+            if "ambiguous" not in str(error):
+                raise
+            remedy = "Give 'crossfoot bank read' --decimal-mark point or comma, or write the amounts with decimals."
+            raise BadValue(str(error), remedy) from None
+        return abs(cents) * sign if sign else cents
+
+    def _amount(self, row: Row, currency: str) -> int:
+        if self._at("amount") is None:
+            debit, credit = row.cell(self._at("debit")), row.cell(self._at("credit"))
+            out = self._cents(debit, currency) if debit else 0
+            in_ = self._cents(credit, currency) if credit else 0
+            if out and in_:
+                raise BadValue("The row has both a debit and a credit.", "Check that its cells are in their columns.")
+            return in_ + (out if self._debits_signed or split_sign(debit)[1] else -out)
+        cents = self._cents(row.cell(self._at("amount")), currency)
+        if self._at("direction") is None or cents <= 0:
+            return cents
+        if sign := sign_of(word := row.cell(self._at("direction"))):
+            return cents * sign
+        raise BadValue(f"'{word}' does not say whether the money came in or went out.", "Write credit or debit.")
+
+    def _without_amount(self, row: Row, text: str, dated: bool) -> None:
+        balance = row.cell(self._at("balance"))
+        wrapped = text and not any(cell for i, cell in enumerate(row.cells) if i not in self._layout.texts)
+        if wrapped and self._entries and not is_amount(text):
+            self._entries[-1] = replace(self._entries[-1], text=joined(self._entries[-1].text, text))
+        elif dated and not is_amount(balance):  # With a balance, its neighbours show whether money moved.
+            raise BadValue("The row has a date and no amount.", "Fill it in, write 0, or remove the row.")
+        else:
+            self._note(row, "This row has no amount, and is not an entry.")
+
+    def _control(self, row: Row, label: str, dated: bool) -> None:
+        if label == "totals":
+            return self._check_total(row)
+        if dated:
+            self._days.append(self._date(row.cell(self._at("date"))))
+        if balance := row.cell(self._at("balance")):
+            self._controls[label].append((self._cents(balance, self._currency), row.evidence))
+        elif any(row.cell(column) for column in self._money):
+            self._controls[label].append((self._amount(row, self._currency), row.evidence))
+        return None
+
+    def _check_total(self, row: Row) -> None:
+        """A total is of all the rows above it, or of those since the last total."""
+        sums = {0}
+        for entries in (self._entries, self._entries[self._totalled :]):
+            credits, debits = (sum(max(sign * entry.cents, 0) for entry in entries) for sign in (1, -1))
+            sums |= {credits, debits, abs(credits - debits), credits + debits}
+        self._totalled = len(self._entries)
+        for text in filter(is_amount, (row.cell(column) for column in self._money)):
+            if abs(stated := self._cents(text, self._currency)) not in sums:
+                what = f"the rows above do not add up to this total of {money(stated, self._currency)}"
+                self._statement.warnings.append(contradiction(row.evidence, what))
+
+    def _check(self) -> None:
+        accounts: dict[tuple[str, str], list[Entry]] = {}
+        for entry in self._entries:
+            accounts.setdefault((entry.account, entry.currency), []).append(entry)
+        days = [*self._days, *(entry.date for entry in self._entries)]
+        if (period := self._titles.period) and all(period[0] <= day <= period[1] for day in days):
+            days += period
+        if days and not accounts:
+            accounts[self._titles.account, self._currency] = []
+        for (account, currency), entries in accounts.items():
+            opening, closing, warnings = check_running(entries)
+            if len(accounts) == 1 and not warnings:
+                opening, closing, warnings = self._against_stated(opening, closing, currency)
+            self._statement.warnings += warnings
+            self._statement.spans.append(Span(account, currency, min(days), max(days), opening, closing))
+
+    def _against_stated(
+        self, opening: int | None, closing: int | None, currency: str
+    ) -> tuple[int | None, int | None, list[Problem]]:
+        """Compare with the opening and closing rows, of which a paged statement has several."""
+        moved = sum(entry.cents for entry in self._entries)
+        openings = [cents for cents, _ in self._controls["opening"]] or ([] if opening is None else [opening])
+        closings = [cents for cents, _ in self._controls["closing"]] or ([] if closing is None else [closing])
+        stated = self._controls["closing"] or self._controls["opening"]
+        if not (openings and closings and stated):
+            return opening, closing, []
+        start = next((cents for cents in openings if cents + moved in closings), None)
+        if start is not None:
+            return start, start + moved, []
+        return None, None, check_balances(stated[-1][1], openings[0], moved, closings[-1], currency)

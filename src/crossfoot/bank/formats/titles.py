@@ -1,0 +1,76 @@
+"""What the rows above a bank's table say: the account, the currency, the days covered and the balances."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from functools import lru_cache
+
+from crossfoot.bank import words
+from crossfoot.bank.formats.columns import HEADINGS, MONEY, Layout, is_amount
+from crossfoot.core.errors import BadValue
+from crossfoot.core.evidence import Evidence
+from crossfoot.core.money import minor_units
+from crossfoot.tables.dates import DATE_PATTERN, DateOrder, find_dates, read_date
+from crossfoot.tables.headings import fold
+from crossfoot.tables.numbers import currencies_named
+
+_LABELS = {fold(label): name for name in ("opening", "closing", "totals") for label in words.listed(name)}
+_STARTS = tuple({label[:3] for label in _LABELS})
+_ENDS = {fold(label): name for name in ("period_start", "period_end") for label in words.listed(name)}
+_LABEL_TAIL = re.compile(rf"(?:\b(?:as of|as at|at|on|am|au) )?(?:{DATE_PATTERN})|\(.*\)", re.IGNORECASE)
+_UNIT = re.compile(r"\b[A-Z]{3}\b|[$€£¥₹]")
+
+
+@dataclass(slots=True)
+class Titles:
+    account: str = ""
+    currencies: list[str] = field(default_factory=list)
+    period: tuple[date, date] | None = None
+    balances: list[tuple[str, str, Evidence]] = field(default_factory=list)
+
+
+@lru_cache(maxsize=1024)
+def label_of(text: str) -> str | None:
+    """`opening`, `closing` or `totals`, where the text is that label and no more than a date."""
+    if len(text) > 60 or not text.lstrip("*").casefold().startswith(_STARTS):
+        return None
+    return _LABELS.get(fold(_LABEL_TAIL.sub("", text)))
+
+
+def read_titles(layout: Layout, order: DateOrder | None) -> Titles:
+    titles = Titles()
+    if layout.header:
+        headings = (layout.header.cell(layout.columns.get(name)) for name in (*MONEY, "balance"))
+        titles.currencies += _currencies(" ".join(h for h in headings if not h.isalpha()))
+    ends: dict[str, date] = {}
+    for row in layout.titles:
+        cells = [cell for cell in row.cells if cell]
+        label, *values = cells if len(cells) > 1 else [part.strip() for part in cells[0].split(":", 1)]
+        figures = [value for value in values if is_amount(value)]
+        if (kind := label_of(label)) in ("opening", "closing") and figures:
+            titles.balances.append((kind, figures[-1], row.evidence))
+        if HEADINGS.field(label) == "account" and values and any(map(str.isdigit, values[0])):
+            titles.account = titles.account or values[0].strip("='\"")
+        if HEADINGS.field(label) == "currency" and values:
+            titles.currencies[:0] = _currencies(values[0].upper())
+        titles.currencies += (code for figure in figures for code in currencies_named(figure) if _currencies(code))
+        with suppress(BadValue):  # A period that cannot be read only leaves the entries to say what is covered.
+            days = [read_date(text, order) for text in find_dates(row.evidence.text[:500])]
+            if len(days) > 1 and not titles.period:
+                titles.period = days[0], days[1]
+            elif days and fold(label) in _ENDS:
+                ends[_ENDS[fold(label)]] = days[0]
+    if len(ends) == 2:
+        titles.period = ends["period_start"], ends["period_end"]
+    return titles
+
+
+def _currencies(text: str) -> list[str]:
+    codes = []
+    for unit in _UNIT.findall(text):
+        for code in currencies_named(f"{unit} 1"):
+            with suppress(BadValue):
+                minor_units(code)
+                codes.append(code)
+    return codes

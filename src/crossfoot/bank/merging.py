@@ -1,0 +1,85 @@
+"""Several files as one list of entries. Twins within a file are all real; an entry in two files counts once."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+from crossfoot.bank.accounts import same_account
+from crossfoot.bank.model import Entry, Statement
+
+
+@dataclass(frozen=True, slots=True)
+class Merged:
+    """`repeats` counts, for each file that had any, the entries that an earlier file had already given."""
+
+    entries: list[Entry]
+    repeats: list[tuple[str, int]]
+
+
+def merge(statements: Sequence[Statement]) -> Merged:
+    kept: list[tuple[Statement, list[Entry]]] = []
+    repeats = []
+    for statement in statements:
+        fresh = statement.entries
+        for earlier, entries in kept:
+            if fresh and entries and _overlap(earlier, statement):
+                fresh = _without(fresh, entries, _wording)
+                if _same_days_reworded(earlier, statement):
+                    left = _without(entries, statement.entries, _wording)
+                    fresh = _without(fresh, left, _movement)
+        kept.append((statement, fresh))
+        if len(fresh) < len(statement.entries):
+            repeats.append((statement.input.file, len(statement.entries) - len(fresh)))
+    return Merged([entry for _, entries in kept for entry in entries], repeats)
+
+
+def _overlap(first: Statement, second: Statement) -> bool:
+    ranges = [
+        (min(s.start for s in each.spans), max(s.end for s in each.spans)) for each in (first, second) if each.spans
+    ]
+    return len(ranges) < 2 or max(start for start, _ in ranges) <= min(end for _, end in ranges)
+
+
+def _movement(entry: Entry) -> Hashable:
+    return entry.date, entry.cents, entry.currency
+
+
+def _wording(entry: Entry) -> Hashable:
+    return entry.date, entry.cents, entry.currency, entry.text.casefold(), entry.reference
+
+
+def _without(entries: Sequence[Entry], others: Sequence[Entry], key: Callable[[Entry], Hashable]) -> list[Entry]:
+    """Strike out one entry for each of `others` that is the same."""
+    waiting: dict[Hashable, list[Entry]] = {}
+    for other in reversed(others):
+        waiting.setdefault(key(other), []).append(other)
+    left = []
+    for entry in entries:
+        twins = waiting.get(key(entry), [])
+        found = next((i for i in reversed(range(len(twins))) if _agree(entry, twins[i])), None)
+        if found is None:
+            left.append(entry)
+        else:
+            del twins[found]
+    return left
+
+
+def _agree(first: Entry, second: Entry) -> bool:
+    balances = {first.balance_cents, second.balance_cents} - {None}
+    return len(balances) < 2 and same_account(first.account, second.account)
+
+
+def _same_days_reworded(first: Statement, second: Statement) -> bool:
+    """Two exports word an entry differently. They show the same thing when their shared days hold the same amounts.
+
+    Either file may have been cut in the middle of the first or last shared day.
+    """
+    start = max(min(entry.date for entry in each.entries) for each in (first, second))
+    end = min(max(entry.date for entry in each.entries) for each in (first, second))
+    shared = [[entry for entry in each.entries if start <= entry.date <= end] for each in (first, second)]
+    whole = [Counter(map(_movement, entries)) for entries in shared]
+    inner = [Counter(_movement(entry) for entry in entries if start < entry.date < end) for entries in shared]
+    if first.format != second.format:
+        return whole[0] == whole[1] or (bool(inner[0]) and inner[0] == inner[1])
+    # Equal flat fees on equal days could be two funds' accounts, so one format needs amounts that vary.
+    return start < end and whole[0] == whole[1] and len({entry.cents for entry in shared[0]}) > 2

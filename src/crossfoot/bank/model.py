@@ -1,0 +1,67 @@
+"""A bank statement, whatever format it came in."""
+
+import datetime
+from dataclasses import dataclass, field
+from typing import Literal
+
+from crossfoot.core.errors import Problem
+from crossfoot.core.evidence import Evidence, Input
+
+Format = Literal["bai2", "camt053", "mt940", "ofx", "csv", "xlsx"]
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    """One payment inside a batch entry."""
+
+    cents: int
+    reference: str
+    text: str
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A booked entry. `cents` is negative for money out, and `details` always add up to it.
+
+    `reversal` is set where the format itself marks a return or a reversal. `account` is empty where none is stated.
+    """
+
+    date: datetime.date
+    cents: int
+    currency: str
+    account: str
+    reference: str
+    text: str
+    evidence: Evidence
+    reversal: bool = False
+    details: tuple[Detail, ...] = ()
+    balance_cents: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Days for which a statement shows an account, with the balances at either end where it states them.
+
+    It is not `complete` where the bank sent totals in place of some of the entries.
+    """
+
+    account: str
+    currency: str
+    start: datetime.date
+    end: datetime.date
+    opening_cents: int | None = None
+    closing_cents: int | None = None
+    complete: bool = True
+
+
+@dataclass(slots=True)
+class Statement:
+    """One file. `warnings` say where it contradicts itself, and `notes` what was passed over or taken on trust."""
+
+    input: Input
+    format: Format
+    entries: list[Entry] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)

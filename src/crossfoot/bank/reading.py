@@ -1,0 +1,45 @@
+"""From a file to a statement. The format is told by content, never by the file's name."""
+
+import re
+
+from crossfoot.bank.formats.controls import Source
+from crossfoot.bank.formats.table import Hints, read_table
+from crossfoot.bank.model import Statement
+from crossfoot.core.errors import InputError, Problem
+from crossfoot.core.files import File
+
+_HEAD_CHARS = 20_000
+_BAI2 = re.compile(r"[\s\x00]*01,[^,\n]*,[^,\n]*, ?\d{6},")
+_OFX = re.compile(r"^\s*OFXHEADER\s*:|<\?OFX|<OFX[\s>]", re.IGNORECASE)
+_MT940 = re.compile(r"(?:^|[\r\n]|@@|\{4:)[ \t\x00-\x03]*:(?:6[02][FM]?:[CDcd]|61:\d{6}|25:|28C?:)")
+_NOT_READ = {b"%PDF": "a PDF", b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password"}
+
+
+def read_statement(file: File, hints: Hints) -> Statement:
+    for start, kind in _NOT_READ.items():
+        if file.data.startswith(start):
+            remedy = "Download the statement as BAI2, camt.053, MT940, OFX, CSV or .xlsx."
+            raise InputError(Problem(f"This is {kind}, which is not read.", file.name, remedy=remedy))
+    if file.is_zip:
+        return read_table(file, hints)
+    text = file.text()
+    head = text[:_HEAD_CHARS]
+    if _BAI2.match(head):
+        from crossfoot.bank.formats.bai2 import read_bai2
+
+        read_bai2(statement := Statement(file.input, "bai2"), Source(file.name, text))
+    elif _OFX.search(head):
+        from crossfoot.bank.formats.ofx import read_ofx
+
+        read_ofx(statement := Statement(file.input, "ofx"), Source(file.name, text), hints.currency)
+    elif head.lstrip().startswith("<"):
+        from crossfoot.bank.formats.camt053 import read_camt053
+
+        read_camt053(statement := Statement(file.input, "camt053"), Source(file.name, text))
+    elif _MT940.search(head):
+        from crossfoot.bank.formats.mt940 import read_mt940
+
+        read_mt940(statement := Statement(file.input, "mt940"), Source(file.name, text))
+    else:
+        statement = read_table(file, hints)
+    return statement
