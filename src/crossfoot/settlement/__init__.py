@@ -1,14 +1,7 @@
-"""Antom settlement reports: does the payout add up, what did it cost, and what explains a difference?
-
-    analyze(*paths, tolerance=0, any_name=False, encoding=None, minor_units=False, breaks=None, progress=None)
-    query(*paths, filters=..., any_name=False, encoding=None, progress=None)
-    ask(question)
-    figures(analysis)
-
-`progress` is called with the bytes done and the bytes in all.
-"""
+"""Antom settlement reports: does the payout add up, what did it cost, and what explains a difference?"""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crossfoot.settlement.result import Analysis, Answer, QueryResult
@@ -45,6 +38,9 @@ __all__ = [
     "validate_batch_formula",
     "validate_row_formula",
 ]
+
+# A synthetic report with a few breaks, for demonstrations.
+SAMPLE = Path(__file__).parent / "sample" / "SETTLEMENT_DETAIL_sample.csv"
 
 # Loaded on first use, so that asking a question does not wait for polars.
 _HOMES = {

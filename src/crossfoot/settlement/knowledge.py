@@ -57,7 +57,9 @@ def _stems(words: Iterable[str]) -> dict[str, str]:
         db.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize=porter)")
         db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
         db.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", enumerate(words))
-        return {word: word for word in words} | {words[at]: stem for stem, at in db.execute("SELECT term, doc FROM stems")}
+        return {word: word for word in words} | {
+            words[at]: stem for stem, at in db.execute("SELECT term, doc FROM stems")
+        }
 
 
 class _Index:

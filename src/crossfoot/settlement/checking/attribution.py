@@ -119,7 +119,9 @@ def _shared(rows: pl.DataFrame, clean: pl.DataFrame, traits: Sequence[str]) -> W
     return {name: where[name] for name in traits if name in where}
 
 
-def _segments(rows: pl.DataFrame, clean: pl.DataFrame, traits: Sequence[str]) -> tuple[list[pl.DataFrame], pl.DataFrame]:
+def _segments(
+    rows: pl.DataFrame, clean: pl.DataFrame, traits: Sequence[str]
+) -> tuple[list[pl.DataFrame], pl.DataFrame]:
     """The parts of `rows` that stand out from the clean rows by more than chance, and the rest."""
     segments: list[pl.DataFrame] = []
     while _size(rows) > 1 and clean.height and len(segments) < _SEGMENTS_MAX:
@@ -162,7 +164,9 @@ def _gain(broken: int, sound: int, all_broken: int, all_sound: int) -> float:
     """The log-likelihood gained by giving a segment a break rate of its own, if that rate is the higher."""
     if broken * all_sound <= sound * all_broken:
         return 0.0
-    return _surprise(all_broken, all_sound) - _surprise(broken, sound) - _surprise(all_broken - broken, all_sound - sound)
+    return (
+        _surprise(all_broken, all_sound) - _surprise(broken, sound) - _surprise(all_broken - broken, all_sound - sound)
+    )
 
 
 def _surprise(broken: int, sound: int) -> float:

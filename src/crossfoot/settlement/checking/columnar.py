@@ -151,7 +151,9 @@ def converted(frame: pl.DataFrame, amount: pl.Expr, *, inverted: bool = False) -
     twice_rest = (top - floor * bottom) * 2
     rounds_up = (twice_rest > bottom) | ((twice_rest == bottom) & ((floor & whole(1)) == 1))
     rounded = work.with_columns(floor=top // bottom).select((floor + rounds_up.cast(pl.Int128)) * unit)
-    result.scatter(work["at"], rounded.select(pl.when(pl.first().abs() < whole(UNITS_LIMIT)).then(pl.first())).to_series())
+    result.scatter(
+        work["at"], rounded.select(pl.when(pl.first().abs() < whole(UNITS_LIMIT)).then(pl.first())).to_series()
+    )
     if (large := work.filter("wraps")).height:
         rows = large.select(value, rate, unit, multiplies).iter_rows()
         result.scatter(large["at"], pl.Series([convert(a, r, u, multiplies=m) for a, r, u, m in rows], dtype=pl.Int128))

@@ -123,5 +123,7 @@ def missing_parts(paths: Iterable[str]) -> Iterator[Notice]:
         first = 0 if _ANTOM_BATCH.search(batch) else min(*parts, 1) if len(parts) > 1 else max(parts)
         if missing := [f"{part:03}" for part in range(first, max(parts)) if part not in parts]:
             listed = ", ".join(missing[:10]) + (", ..." if len(missing) > 10 else "")
-            message = f"This batch comes in parts, and lacks {count(len(missing), 'part')}: {listed}. Add what is missing."
+            message = (
+                f"This batch comes in parts, and lacks {count(len(missing), 'part')}: {listed}. Add what is missing."
+            )
             yield Notice("missing_part", message, parts[max(parts)])

@@ -78,7 +78,9 @@ def _one_of(column: str, values: list[str | bool | Decimal]) -> Holds:
     read = number if column in c.AMOUNTS else as_number
 
     def holds(cell: str) -> bool:
-        return cell in texts or cell.lower() in truths or (bool(numbers) and not is_blank(cell) and read(cell) in numbers)
+        return (
+            cell in texts or cell.lower() in truths or (bool(numbers) and not is_blank(cell) and read(cell) in numbers)
+        )
 
     return holds
 

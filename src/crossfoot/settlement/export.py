@@ -1,0 +1,107 @@
+"""An analysis's figures, with the names that a memo would give them, for `crossfoot audit values`."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal, localcontext
+
+from crossfoot.core.figures import Aliases, Binding, Figures
+from crossfoot.settlement import columns as c
+from crossfoot.settlement.result import Analysis, CurrencyTotals, Fees, Totals
+from crossfoot.settlement.units import EXACT
+
+_WHOLE = "Antom"
+_WHOLE_NAMES = ["the settlement", "this settlement", "the report", "the payout", "overall", "in total"]
+_METRICS = {
+    "gross": ["gross amount", "gross revenue", "gross sales", "grossed"],
+    "fees": ["total fees", "transaction fees", "fee total"],
+    "special fees": ["settlement fee", "settlement fees", "settlement and adjustment fees"],
+    "total cost": ["total costs", "all-in cost"],
+    "other movements": ["collateral and reserve"],
+    "difference": ["discrepancy", "variance"],
+    "shortfall": ["short", "short by", "underpaid", "underpayment"],
+    "overpayment": ["overpaid"],
+    "net": ["net settlement", "net payout", "net amount", "payout", "paid out", "netted", "settled"],
+    "rows": ["transactions", "row count", "transaction count"],
+    "breaks": ["break count"],
+    "unattributed": ["unexplained", "unattributed difference", "unexplained difference"],
+}
+_SHORT_FEE_NAMES = {"interchange fee": "interchange", "acquirer markup": "markup", "iof tax": "IOF"}
+
+Figure = tuple[str, str, Decimal]
+
+
+def figures(analysis: Analysis) -> Figures:
+    """Fees are bound as costs, which is how a memo gives them: a charge is positive.
+
+    The subjects are the whole, each batch, each transaction type, each payment method and each card brand. With several
+    currencies the whole is each currency's settlement, and the other subjects have the currency as their slice.
+    """
+    several = len(analysis.currencies) > 1
+    bindings: list[Binding] = []
+    names: dict[str, list[str]] = {}
+    with localcontext(EXACT):
+        for currency, totals in analysis.currencies.items():
+            whole, fees = f"{currency} settlement" if several else _WHOLE, analysis.fees[currency]
+            own = [f"{currency} payout", f"{currency} batch", f"{currency} report"]
+            names[whole] = own if several else [*_WHOLE_NAMES, *(["the batch"] if len(totals.by_batch) == 1 else [])]
+            overall = _of_whole(totals, fees) | {"unattributed": analysis.unattributed[currency]}
+            bindings += (Binding(whole, metric, value) for metric, value in overall.items())
+            parts = {(subject, metric): value for subject, metric, value in _of_parts(totals, fees, names)}
+            bindings += (Binding(*key, value, currency if several else None) for key, value in parts.items())
+    used = dict.fromkeys(binding.metric for binding in bindings)
+    metrics = {metric: _METRICS.get(metric) or _fee_names(metric) for metric in used}
+    return Figures(tuple(bindings), Aliases({subject: own for subject, own in names.items() if own}, metrics))
+
+
+def _fee_metric(column: str) -> str:
+    return "single fee" if column == c.OLDER_FEE else c.FEES[column].label.lower()
+
+
+def _fee_names(metric: str) -> list[str]:
+    column = next(column for column in c.FEES if _fee_metric(column) == metric)
+    return [column, *([f"{metric}s"] * metric.endswith("fee")), *filter(None, [_SHORT_FEE_NAMES.get(metric)])]
+
+
+def _of_totals(totals: Totals) -> dict[str, Decimal]:
+    return {
+        "gross": totals.gross,
+        "fees": 0 - totals.fees,
+        "difference": totals.difference,
+        "net": totals.net,
+        "rows": Decimal(totals.rows),
+        "breaks": Decimal(totals.break_count),
+    }
+
+
+def _of_whole(totals: CurrencyTotals, fees: Fees) -> dict[str, Decimal]:
+    return {
+        **_of_totals(totals),
+        "special fees": 0 - totals.special_fees,
+        "total cost": 0 - totals.fees - totals.special_fees,
+        "other movements": totals.other,
+        "shortfall": max(0 - totals.difference, Decimal(0)),
+        "overpayment": max(totals.difference, Decimal(0)),
+        **{_fee_metric(column): 0 - amount for column, amount in fees.by_column.items()},
+    }
+
+
+def _of_parts(totals: CurrencyTotals, fees: Fees, names: dict[str, list[str]]) -> Iterator[Figure]:
+    for batch, part in totals.by_batch.items():
+        if batch:
+            yield from ((f"batch {batch}", metric, value) for metric, value in _of_totals(part).items())
+    for kind, part in totals.by_type.items():
+        # A settlement fee is a metric of the whole, and would be misread as a subject too.
+        if kind and kind not in c.SPECIAL_FEES:
+            subject = f"{kind} rows"
+            names[subject] = [f"{kind.replace('_', ' ').lower()}s"] if kind in ("PAYMENT", "REFUND", "DISPUTE") else []
+            yield from ((subject, metric, value) for metric, value in _of_totals(part).items())
+    sums: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+    for method in fees.by_method:
+        own = {"gross": method.gross, "fees": 0 - method.fees, "rows": Decimal(method.rows)}
+        own |= {_fee_metric(column): 0 - amount for column, amount in method.by_column.items()}
+        for subject in dict.fromkeys(filter(None, (method.method, method.card_brand))):
+            for metric, value in own.items():
+                sums[subject, metric] += value
+    if ("CARD", "rows") in sums:
+        names["CARD"] = ["cards", "card payments"]
+    yield from ((*key, value) for key, value in sums.items())

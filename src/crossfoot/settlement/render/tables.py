@@ -1,0 +1,180 @@
+"""An analysis in a merchant's words, as the tables that the terminal, the workbook and the page all show."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from crossfoot.core.evidence import place
+from crossfoot.render.table import Cell, Column, Formula, Money, Ref, Table, Text
+from crossfoot.render.text import count
+from crossfoot.settlement import columns as c
+from crossfoot.settlement.gates import own_name
+from crossfoot.settlement.result import EMPTY_BATCH, Analysis, Break, Notice, Totals
+
+TITLE = "Settlement analysis"
+MODEL_LABELS = {"IC++": "Interchange++", "BLENDED_RATE": "Blended", "UNKNOWN": "Unknown"}
+
+_CURRENCY = Column("Currency", currency=True)
+_PARTS = ("Gross", "Fees", "Special fees", "Other", "Difference")
+
+
+def subtitle(analysis: Analysis) -> str:
+    files = analysis.files
+    return (
+        f"{count(analysis.rows, 'row')} in {own_name(files[0].file) if len(files) == 1 else count(len(files), 'file')}"
+    )
+
+
+def verdict(analysis: Analysis) -> list[Text]:
+    """What to know first: a sentence for each currency, and one if anything casts doubt on them."""
+    said = [_verdict(currency, totals) for currency, totals in analysis.currencies.items()]
+    if empty := sum(file.empty_batch for file in analysis.files):
+        said.append(Text(f"{count(empty, 'file has', 'files have')} no transactions. {EMPTY_BATCH}", "plain"))
+    if analysis.warnings:
+        said.append(Text(f"Read the {count(len(analysis.warnings), 'warning')} before relying on this.", "warn"))
+    return said
+
+
+def _verdict(currency: str, totals: Totals) -> Text:
+    net, difference = (f"{Money(amount, currency)} {currency}" for amount in (totals.net, totals.difference))
+    if totals.balanced:
+        return Text(f"The net of {net} adds up.", "good")
+    if not totals.break_count:
+        return Text(f"The net of {net} has a difference of {difference}, with every row inside its tolerance.", "warn")
+    broken = f"In the net of {net}, {count(totals.break_count, 'row does', 'rows do')} not add up"
+    if not totals.difference:
+        return Text(f"{broken}, although the total shows no difference.", "bad")
+    gap = f"{Money(totals.difference.copy_abs(), currency)} {currency} {'less' if totals.difference < 0 else 'more'}"
+    return Text(f"{broken}. The net is {gap} than the orders and fees come to.", "bad")
+
+
+def steps(totals: Totals) -> list[tuple[str, Decimal]]:
+    """The five terms that add up to the net."""
+    return [
+        ("Gross (orders, less refunds)", totals.gross),
+        ("Fees", totals.fees),
+        ("Settlement and adjustment fees", totals.special_fees),
+        ("Other (collateral, reserve)", totals.other),
+        ("Difference", totals.difference),
+    ]
+
+
+def breakdown(currency: str, totals: Totals) -> Table:
+    rows: list[list[Cell]] = [[label, Money(amount, currency)] for label, amount in steps(totals)]
+    net = Formula(Money(totals.net, currency), "SUM({})", Ref(currency, rows=range(len(rows))))
+    rows.append([Text("Net settlement", "strong"), net])
+    return Table(f"From gross to net, {currency}", [Column("Term"), Column(currency)], rows)
+
+
+def by_batch(analysis: Analysis) -> Table:
+    return _split("By batch", "Batch", {code: totals.by_batch for code, totals in analysis.currencies.items()})
+
+
+def by_type(analysis: Analysis) -> Table:
+    return _split("By transaction type", "Type", {code: totals.by_type for code, totals in analysis.currencies.items()})
+
+
+def _split(title: str, heading: str, splits: Mapping[str, Mapping[str, Totals]]) -> Table:
+    summed = (Column(name, total=True) for name in ("Rows", *_PARTS, "Net", "Breaks"))
+    rows: list[list[Cell]] = [
+        [
+            *(name or "(blank)", currency, totals.rows),
+            *(Money(amount, currency) for _, amount in steps(totals)),
+            Formula(Money(totals.net, currency), "{}+{}+{}+{}+{}", *_PARTS),
+            totals.break_count,
+        ]
+        for currency, split in splits.items()
+        for name, totals in split.items()
+    ]
+    return Table(title, [Column(heading), _CURRENCY, *summed], rows)
+
+
+def fees_by_column(analysis: Analysis) -> Table:
+    rows: list[list[Cell]] = [
+        [c.FEES[column].label, column, currency, Money(amount, currency)]
+        for currency, fees in analysis.fees.items()
+        for column, amount in fees.by_column.items()
+    ]
+    columns = [Column("Fee"), Column("Column"), _CURRENCY, Column("Amount", total=True)]
+    return Table("Fees by kind", columns, rows, "A charge is negative, and a returned fee is positive.", "No fees.")
+
+
+def fees_by_model(analysis: Analysis) -> Table:
+    rows: list[list[Cell]] = [
+        [MODEL_LABELS[model], currency, Money(amount, currency)]
+        for currency, fees in analysis.fees.items()
+        for model, amount in fees.by_model.items()
+        if amount
+    ]
+    return Table(
+        "Fees by pricing model", [Column("Model"), _CURRENCY, Column("Amount", total=True)], rows, "", "No fees."
+    )
+
+
+def fees_by_method(analysis: Analysis) -> Table:
+    itemised = [name for name in c.INTERCHANGE_PLUS_FEES if any(name in f.by_column for f in analysis.fees.values())]
+    rows: list[list[Cell]] = [
+        [
+            *(method.label, currency, method.rows, Money(method.gross, currency), Money(method.fees, currency)),
+            *(Money(method.by_column[name], currency) if name in method.by_column else None for name in itemised),
+        ]
+        for currency, fees in analysis.fees.items()
+        for method in fees.by_method
+    ]
+    headings = ("Rows", "Gross", "Fees", *(c.FEES[name].label for name in itemised))
+    note = "Cards are split by brand and country." + (" The last columns are parts of the fees." if itemised else "")
+    columns = [Column("Method"), _CURRENCY, *(Column(heading, total=True) for heading in headings)]
+    return Table("Fees by payment method", columns, rows, note)
+
+
+def attribution(analysis: Analysis) -> Table:
+    rows: list[list[Cell]] = []
+    for currency, rest in analysis.unattributed.items():
+        groups = [group for group in analysis.attribution if group.currency == currency]
+        rows += ([group.explanation, currency, group.rows, Money(group.amount, currency)] for group in groups)
+        others = analysis.currencies[currency].break_count - sum(group.rows for group in groups)
+        if rest or others:
+            rows.append(
+                ["Unattributed: no known cause, and nothing in common.", currency, others, Money(rest, currency)]
+            )
+    columns = [Column("Explanation"), _CURRENCY, Column("Breaks", total=True), Column("Difference", total=True)]
+    return Table("What explains the difference", columns, rows, empty="There is no difference to explain.")
+
+
+def why(found: Break) -> str:
+    """A column's name keeps its own case."""
+    return f"{found.reason.capitalize()}." + (f" Exactly as with {found.cause}." if found.cause else "")
+
+
+def breaks(analysis: Analysis, *, quoted: bool = False) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            *(f"{own_name(found.file)}:{found.line}", found.transaction_id, found.transaction_type, found.currency),
+            *(Money(found.expected, found.currency), Money(found.actual, found.currency)),
+            Formula(Money(found.difference, found.currency), "{}-{}", "Actual", "Expected"),
+            *(why(found), *([Text(found.text, "quote")] if quoted else [])),
+        ]
+        for found in analysis.breaks
+    ]
+    headings = ("Place", "Transaction", "Type", "Currency", "Expected", "Actual", "Difference", "Why")
+    note = more_breaks(analysis, len(rows))
+    columns = [Column(heading) for heading in (*headings, *(["The line"] if quoted else []))]
+    return Table("Rows that do not add up", columns, rows, note, "None.")
+
+
+def more_breaks(analysis: Analysis, shown: int) -> str:
+    if shown >= analysis.break_count:
+        return ""
+    return f"These are the first {shown} of {analysis.break_count:,}. --breaks FILE writes them all."
+
+
+def warning_text(warning: Notice) -> str:
+    return f"{place(warning.file, warning.line, None)}: {warning.message}" if warning.file else warning.message
+
+
+def warnings(analysis: Analysis) -> Table:
+    return Table("Warnings", [Column("Warning")], [[warning_text(warning)] for warning in analysis.warnings])
+
+
+def files(analysis: Analysis) -> Table:
+    rows: list[list[Cell]] = [[file.file, file.rows, "Empty batch" * file.empty_batch] for file in analysis.files]
+    return Table("Files read", [Column("File"), Column("Rows", total=True), Column("Note")], rows)
