@@ -24,6 +24,7 @@ _EXEMPTION = re.compile(r"crossfoot: ?ignore\b", re.IGNORECASE)
 _COMMENT_MARKS = " \t<!->#[]()/"
 _OTHER_FORMATS = {b"%PDF": "a PDF", b"{\\rtf": "an RTF file", b"\xd0\xcf\x11\xe0": "an old or locked Office file"}
 SAVE_AS = "Save it as a .docx without a password, as Markdown or as plain text."
+EXEMPT = "on an exempt line"
 
 
 @dataclass(frozen=True)

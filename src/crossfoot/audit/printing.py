@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from crossfoot.audit.documents import Document
-from crossfoot.audit.result import CheckedValue, Place, ValuesReport
+from crossfoot.audit.result import CheckedValue, CitationsReport, DriftReport, Place, Unchecked, ValuesReport
 from crossfoot.render.text import count
 
 _SHOWN_EACH_SIDE = 90
@@ -49,13 +49,11 @@ def values_lines(report: ValuesReport, excerpts: Excerpts, *, verbose: bool) -> 
         yield ""
     if verbose:
         yield from (f"{where(match)}: {match.found} agrees with the {_about(match)}" for match in report.matches)
-        yield from (f"{where(left)}: {left.found} is unchecked: {left.why}" for left in report.unchecked)
+    yield from _unchecked(report.unchecked, verbose)
     yield (
         f"{count(len(report.violations), 'wrong figure')}, {len(report.matches):,} agreeing, "
         f"{len(report.unchecked):,} unchecked. {report.coverage:.0%} of the true figures are stated correctly."
     )
-    if not verbose:
-        yield from (f"  {n:>5,} unchecked: {why}" for why, n in Counter(u.why for u in report.unchecked).most_common())
     if not report.violations and not report.matches:
         yield "Nothing was checked. If the documents use other names than the figures file does, add them as aliases."
 
@@ -70,3 +68,36 @@ def _like(value: CheckedValue) -> str:
     if "%" in value.found and abs(value.expected) <= 5:
         return f"{value.expected.scaleb(2):f}%"
     return f"{value.expected:,f}"
+
+
+def citations_lines(report: CitationsReport, excerpts: Excerpts, *, verbose: bool) -> Iterator[str]:
+    for bad in report.violations:
+        yield from excerpts.marked(bad, f"{bad.kind}: {bad.message}")
+        yield from [f"  Did you mean {bad.suggestion}?"] * bool(bad.suggestion)
+        yield ""
+    if verbose:
+        yield from (f"{where(match)}: {match.id} fits" for match in report.matches)
+    yield from _unchecked(report.unchecked, verbose)
+    yield (
+        f"{count(len(report.violations), 'bad citation')}, {len(report.matches):,} fitting, "
+        f"{len(report.unchecked):,} unchecked."
+    )
+
+
+def drift_lines(report: DriftReport, excerpts: Excerpts) -> Iterator[str]:
+    for label, drifts in (("is defined differently", report.violations), ("may have drifted", report.advice)):
+        for drift in drifts:
+            yield from excerpts.marked(drift.definitions[0], f"'{drift.term}' {label}. {drift.message}")
+            yield from excerpts.marked(drift.definitions[1], "the other definition")
+            yield ""
+    yield from (f"'{term}' is unchecked: fewer than two documents define it." for term in report.unchecked)
+    yield (
+        f"{count(len(report.violations), 'term')} defined differently, {len(report.advice):,} to look at, "
+        f"{len(report.consistent):,} consistent, {len(report.unchecked):,} unchecked."
+    )
+
+
+def _unchecked(unchecked: tuple[Unchecked, ...], verbose: bool) -> Iterator[str]:
+    if verbose:
+        return (f"{where(left)}: {left.found} is unchecked: {left.why}" for left in unchecked)
+    return (f"{n:>4,} unchecked: {why}" for why, n in Counter(left.why for left in unchecked).most_common())

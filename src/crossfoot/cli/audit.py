@@ -1,10 +1,13 @@
 """`crossfoot audit`"""
 
+import os
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from crossfoot.cli.common import FormatOption, example, finish, group
 from crossfoot.render.text import printable
@@ -41,4 +44,80 @@ def values(
     documents = read_documents(paths)
     report = check_values(documents, figures, scope=scope)
     _show(report, output, values_lines(report, Excerpts(documents), verbose=verbose))
+    finish(raised=bool(report.violations))
+
+
+@app.command(epilog=example("crossfoot audit citations examples/audit/policy.md --records examples/audit/decisions"))
+def citations(
+    paths: Documents,
+    records: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A folder of ADRs, a JSON list or a rulebook. By default, the fund's rules."),
+    ] = None,
+    categories: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A JSON map of category to keywords, to tell topics by.")
+    ] = None,
+    scope: ScopeOption = "narrative",
+    verbose: VerboseOption = False,
+    output: FormatOption = "table",
+) -> None:
+    """Find citations of a record that is missing, superseded or about something else."""
+    from crossfoot.audit import check_citations
+    from crossfoot.audit.citations.records import Records, load_categories
+    from crossfoot.audit.documents import read_documents
+    from crossfoot.audit.printing import Excerpts, citations_lines
+
+    cited: Records
+    if records is None or records.suffix.lower() == ".toml":
+        from crossfoot.fund import rule_records
+
+        cited = rule_records(records)
+    else:
+        cited = records
+    documents = read_documents(paths)
+    topics = load_categories(categories) if categories else None
+    report = check_citations(documents, cited, scope=scope, categories=topics)
+    _show(report, output, citations_lines(report, Excerpts(documents), verbose=verbose))
+    finish(raised=bool(report.violations))
+
+
+class _SeveralTerms(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Let `--terms` take every word up to the next option or document."""
+        spread: list[str] = []
+        for word in args:
+            is_term = spread[-2:-1] == ["--terms"] and not word.startswith("-") and not _is_file(word)
+            spread += ["--terms", word] if is_term and not word.endswith((".md", ".txt", ".docx")) else [word]
+        return super().parse_args(ctx, spread)
+
+
+def _is_file(word: str) -> bool:
+    return os.path.isfile(word)  # noqa: PTH113 (Path.is_file raises on a long list of terms)
+
+
+@app.command(
+    cls=_SeveralTerms,
+    epilog=example('crossfoot audit drift examples/audit/memo.md examples/audit/policy.md --terms "sales base" cutoff'),
+)
+def drift(
+    paths: Documents,
+    terms: Annotated[
+        list[str], typer.Option(metavar="TERM...", help="Terms, parted by spaces or commas, or a file with one a line.")
+    ],
+    embed: Annotated[
+        bool, typer.Option("--embed", help="Advise on distance in meaning. Fetches all-MiniLM-L6-v2 the first time.")
+    ] = False,
+    threshold: Annotated[float, typer.Option(metavar="0..1", help="With --embed, advise under this similarity.")] = 0.7,
+    output: FormatOption = "table",
+) -> None:
+    """Find terms that sister documents define differently."""
+    from crossfoot.audit import check_drift, minilm
+    from crossfoot.audit.documents import read_documents
+    from crossfoot.audit.printing import Excerpts, drift_lines
+    from crossfoot.core.files import read_file
+
+    listed = (read_file(given).text().splitlines() if _is_file(given) else given.split(",") for given in terms)
+    documents = read_documents(paths)
+    report = check_drift(documents, chain(*listed), embed=minilm if embed else None, threshold=threshold)
+    _show(report, output, drift_lines(report, Excerpts(documents)))
     finish(raised=bool(report.violations))

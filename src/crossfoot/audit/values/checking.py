@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
-from crossfoot.audit.documents import Document, Source, check_scope, read_documents
+from crossfoot.audit.documents import EXEMPT, Document, Source, check_scope, read_documents
 from crossfoot.audit.figures import load_figures
 from crossfoot.audit.result import CheckedValue, Scope, Unchecked, ValuesReport
 from crossfoot.audit.values.claims import Claim
@@ -19,7 +19,6 @@ from crossfoot.audit.values.truth import Truth, kinds_in
 from crossfoot.core.figures import Binding, Figures
 from crossfoot.core.files import File, StrPath
 
-EXEMPT = "on an exempt line"
 _NOT_BOUND = "there is no true figure for this subject and metric"
 _UNLIKE = "only loosely tied to a true figure, and unlike it"
 _SECOND = "a second figure beside the one that was checked"

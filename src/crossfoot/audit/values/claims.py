@@ -214,7 +214,9 @@ def _is_total(spot: Spot, subject: Choice, is_rate: bool, topic: Topic) -> bool:
         return True
     if _says(spot, "total"):
         joined = any(t.has("total") and at(tokens, i + 1).word == "with" for i, t in enumerate(tokens))
-        return joined or (not named_here and (subject.rule != "topic" or len(topic.mentioned) > 1 or _says(spot, "sum")))
+        return joined or (
+            not named_here and (subject.rule != "topic" or len(topic.mentioned) > 1 or _says(spot, "sum"))
+        )
     several = sum(token.has("subject") for token in tokens) > 1 or (
         subject.token not in tokens and len(topic.mentioned) > 1
     )
@@ -239,6 +241,5 @@ def _is_loss(spot: Spot, metric: Token) -> bool:
     return (
         states_loss(metric)
         or at(tokens, before).has("loss")
-        or (after.has("loss")
-        and after.word not in ("used", "minus"))
+        or (after.has("loss") and after.word not in ("used", "minus"))
     )

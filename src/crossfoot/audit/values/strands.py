@@ -209,7 +209,7 @@ def _members(tokens: list[Token], index: int) -> list[int]:
 def _straddles(tokens: list[Token], members: list[int]) -> bool:
     """In "$40 at Oak and Elm took $50", the first name closes one statement and the second opens the next."""
     before = skip(tokens, members[0] - 1, -1, "article", "owner", "unit")
-    ends_one = (
-        at(tokens, before).quantity or (at(tokens, before).has("oblique") and at(tokens, members[0] + 1).word == ",")
+    ends_one = at(tokens, before).quantity or (
+        at(tokens, before).has("oblique") and at(tokens, members[0] + 1).word == ","
     )
     return bool(ends_one) and bool(at(tokens, seek(tokens, members[-1] + 1, 1, *BREAKS, "figure")).quantity)

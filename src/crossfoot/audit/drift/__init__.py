@@ -1,0 +1,1 @@
+"""Terms that sister documents define differently."""

@@ -1,0 +1,73 @@
+"""The numbers in a definition, in figures or in words, brought to a common unit."""
+
+import re
+from collections import defaultdict
+from fractions import Fraction
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_RANKS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = {word: n for n, word in enumerate(_RANKS.split(), 1)} | {"twentieth": 20, "thirtieth": 30}
+_WORDS = {w: n for n, w in enumerate(_SMALL.split())} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)} | _ORDINALS
+_SCALES = {"hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "m": 10**6, "billion": 10**9, "bn": 10**9}
+_UNITS = {
+    **{unit: ("time", minutes) for unit, minutes in {"minute": 1, "hour": 60, "day": 1440, "week": 10_080}.items()},
+    **{unit: ("time", 43_200 * months) for unit, months in {"month": 1, "quarter": 3, "year": 12}.items()},
+    **dict.fromkeys(("%", "percent", "per cent", "pct"), ("rate", 100)),
+    **dict.fromkeys(("bp", "basis point"), ("rate", 1)),
+    **dict.fromkeys(("dollar", "euro", "pound", "usd", "eur", "gbp"), ("money", 100)),
+    "cent": ("money", 1),
+}
+_SAID_OTHERWISE = {
+    r"\bhalf (?:an?|of one|of a) ": "0.5 ",
+    r"\b(?:a|one) fortnight\b": "14 days",
+    r"\ba dozen\b": "12",
+    r"\b(?:a|an) (?=(?:hundred|thousand|million)\b)": "one ",
+    r"\b(within|than|of|for|least|to|after) an? (?=(?:hour|day|week|month|year)\b)": r"\1 one ",
+    r"\bnoon\b|\bmidday\b": "12:00",
+    r"\b365 days\b": "12 months",
+    r"\b(?:section|clause|note|page|appendix|schedule|version|v|§) ?\d[\d.]*|\[[^\[\]]*\]|\b[a-z]+-?\d+\b": " ",
+}
+_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
+_NUMBER = re.compile(
+    r"(?<![\w.])(?:(?P<hour>\d\d?)(?=:\d\d| ?[ap]\.?m\b)(?::(?P<minute>\d\d))? ?(?P<half>[ap](?=\.?m\b))?"
+    r"|(?P<currency>[$€£]|(?:usd|eur|gbp) )?(?:(?P<digits>\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,9})?)(?P<rank>st|nd|rd|th)?"
+    rf"|(?P<words>(?:{_WORD})\b(?:[ -](?:(?:hundred|thousand)(?: and\b)?|{_WORD})\b){{0,8}}))"
+    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?(?P<and_half> and a half)?(?: \([^()]{{1,12}}\))?"
+    rf"(?:[ -]?(?:(?:business|working|calendar|banking|consecutive|full|whole) ){{0,2}}(?P<unit>{'|'.join(_UNITS)})s?(?![a-z]))?)"
+)
+
+
+def amounts(text: str) -> dict[str, dict[Fraction, str]]:
+    """For each kind of number (time, rate, money, clock or plain), its values and how each is written."""
+    text = " ".join(text.lower().replace("*", "").split())
+    for pattern, plain in _SAID_OTHERWISE.items():
+        text = re.sub(pattern, plain, text)
+    found: dict[str, dict[Fraction, str]] = defaultdict(dict)
+    for number in _NUMBER.finditer(text):
+        if number["hour"]:
+            hour = int(number["hour"]) % 12 + 12 * (number["half"] == "p") if number["half"] else int(number["hour"])
+            found["clock"][Fraction(60 * hour + int(number["minute"] or 0))] = number[0].strip()
+        elif number["words"] not in ("one", "first", "second", "third") or number["unit"] or number["scale"]:
+            value = Fraction(number["digits"].replace(",", "")) if number["digits"] else _spelt(number["words"])
+            value = value * _SCALES.get(number["scale"], 1) + Fraction(bool(number["and_half"]), 2)
+            kind, size = ("money", 100) if number["currency"] else _UNITS.get(number["unit"], ("plain", 1))
+            if number["rank"] or re.split("[ -]", number["words"] or "")[-1] in _ORDINALS:
+                kind, size = "plain", 1
+            found[kind][value * size] = number[0]
+    return found
+
+
+def _spelt(text: str) -> Fraction:
+    thousands = rest = 0
+    for word in re.split("[ -]", text):
+        if word == "thousand":
+            thousands, rest = thousands + rest * 1000, 0
+        else:
+            rest = rest * 100 if word == "hundred" else rest + _WORDS.get(word, 0)
+    return Fraction(thousands + rest)
