@@ -161,3 +161,94 @@ def test_limits(tmp_path, period):
     long = period(stores=HEADINGS + "x\n" * TABLE_ROWS_MAX)
     for path in (tmp_path / "big.txt", tmp_path / "bomb.xlsx", long, period(notes="word " * 2001)):
         assert "over the limit" in refused(path).error
+
+
+TWO = "Store,Sales,Remitted\nS-1,40000,1200\nS-2,20000,500\n"
+
+
+@pytest.mark.parametrize(
+    "stores",
+    [
+        TWO + "All stores,60000,1700\n",
+        TWO + "Gesamt,60000,1700\n",
+        TWO + ",60000,1700\n",
+        TWO.replace("S-1", "Total,60000,1700\nS-1"),
+        TWO.replace("S-1", "North\nS-1").replace("S-2", "Total for North,40000,1200\nSouth\nS-2")
+        + "TOTAL,60000,1700\n",
+        TWO + "South subtotal,20000,500\n",
+    ],
+)
+def test_a_total_is_never_a_store(period, stores):
+    assert [store.difference_cents for store in checked(period(stores=stores)).stores] == [0, 10000]
+
+
+def test_a_row_is_not_a_total_for_its_name_or_its_size(period):
+    result = checked(
+        period(stores=TWO + "S-3,60000,1700\n", spend="Payee,Category,Amount\nA,golf,5\nTotal Media,golf,5\n")
+    )
+    assert (len(result.stores), result.ineligible_spend_cents) == (3, 1000)
+
+
+@pytest.mark.parametrize(
+    ("stores", "words"),
+    [
+        ("Store,Sales,Remitted,Note\nS-1,40000.00,1,200.00\n", "split in two"),
+        ("Store,Sales ($000),Remitted\nS-1,40,1200\n", "not plain USD"),
+        ("Store,Sales (EUR),Remitted\nS-1,40,1\n", "not plain USD"),
+        ("Store,Sales,Remitted,Currency\nS-1,40,1,CAD\n", "in CAD"),
+        ("S-0,100,3\n" + TWO, "above the headings"),
+        ("Store,Sales,Remitted\nDowntown,100,3\nAirport,,\n", "sales of Airport are blank"),
+    ],
+)
+def test_what_would_be_misread_is_refused(period, stores, words):
+    assert words in refused(period(stores=stores)).error
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Eligible spend,golf, media placement",
+        "Eligible spend,golf,\n,media placement,",
+        'Eligible spend,"golf, media placement (TV, radio)",',
+    ],
+)
+def test_the_eligible_list_as_people_type_it(period, line):
+    folder = period(spend="Category,Amount\nmedia placement,5\n")
+    dates = "Period,2026-05-01 to 2026-07-31,\nRate,3%,\nContribution base,gross of delivery,"
+    (folder / "charter.csv").write_text(f"Term,Value,Note\n{dates}\n{line}\n")
+    assert checked(folder).position == "RECONCILED"
+
+
+def test_a_table_in_another_format_is_not_passed_over(period):
+    folder = period()
+    (folder / "terms.xls").write_bytes(b"\xd0\xcf\x11\xe0")
+    assert "terms table is in a format that cannot be read" in refused(folder).error
+
+
+def test_hidden_decimals_and_comments_in_a_workbook(period):
+    folder = period(stores=None)
+    with xlsxwriter.Workbook(folder / "stores.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Store", "Sales", "Remitted"])
+        sheet.write_row(1, 0, ["S-1", 412806.19, 12384.1807], book.add_format({"num_format": "#,##0.00"}))
+        sheet.write_comment("C2", "S-1 was settled against the remodel credit owed to it")
+    result = checked(folder)
+    assert found(result) == [("settled_remittance", "S-1", 1238418)]
+    assert result.findings[0].evidence[0].cell == "comment on C2"
+
+
+@pytest.mark.parametrize(
+    ("note", "required"),
+    [
+        ("opening waiver 2026-04-01 to 2026-09-30", 0),
+        (f"new store, opening waiver\n{' ' * 90}ends 2026-09-30", 0),
+        ("same owner as S-9, where the opening waiver ends 2026-12-31", 300000),
+    ],
+)
+def test_a_waiver_in_a_packs_note(pack, note, required):
+    assert checked(pack(pack_text([(*ROW[:-1], note)]))).totals.required_cents == required
+
+
+def test_an_eligible_category_that_runs_into_its_payee_is_not_called_ineligible(pack):
+    spend = [("A-1", "2026-06-01", "media placement Lantern Media", "$    5,000.00")]
+    assert "run together" in refused(pack(pack_text([ROW], spend))).error

@@ -160,3 +160,109 @@ def test_an_unknown_column_of_figures_in_the_terms_goes_to_review(period):
 )
 def test_terms_that_contradict_themselves(period, terms, message):
     assert message in refused(period(terms=terms)).error
+
+
+@pytest.mark.parametrize("table", ["stores", "roster"])
+def test_terms_may_stand_beside_the_store(period, table):
+    tables = {
+        "stores": {"stores": "Store,Contracted rate,Minimum,Sales,Remitted\nS-1,1%,,1000,0\nS-2,,50,1000,0\n"},
+        "roster": {
+            "stores": "Store,Sales,Remitted\nS-1,1000,0\nS-2,1000,0\n",
+            "roster": "Store,Contract rate,Minimum\nS-1,1%,\nS-2,,50\n",
+        },
+    }
+    assert [store.required_cents for store in checked(period(**tables[table])).stores] == [1000, 5000]
+
+
+def test_fees_for_two_intervals_cannot_both_apply(period):
+    folder = period({"Minimum": "125 a week"}, terms="Store,Maximum\nS-1,1000 a month")
+    assert "by the month, but those at" in refused(folder).error
+    restated = period(
+        FOUR_WEEKS | {"Minimum": "125 a week"}, stores=weekly(*[0] * 4), terms="Store,Minimum\nS-1,9 a month"
+    )
+    assert required(checked(restated)) == [900]
+
+
+def test_closed_spans_that_straddle_collide(period):
+    terms = "Store,From,To,Rate\nS-1,2026-01-01,2026-06-20,1%\nS-1,2026-06-10,2026-12-31,2%"
+    assert "another rate for the same dates" in refused(period(terms=terms)).error
+
+
+@pytest.mark.parametrize(
+    ("roster", "terms", "cents"),
+    [
+        ("Store,Open date\nS-1,2026-01-19", "Store,Flat fee\nS-1,100 a week", 20000),
+        ("Store,Close date\nS-1,2026-01-11", "Store,Flat fee\nS-1,100 a week", 10000),
+        ("Store,Open date\nS-1,2026-01-19", "Store,From,Rate\nS-1,2026-01-19,1%", 40000),
+    ],
+)
+def test_a_period_total_is_for_the_days_that_the_store_was_open(period, roster, terms, cents):
+    result = checked(period(FOUR_WEEKS, stores="Store,Sales,Remitted\nS-1,40000,0\n", roster=roster, terms=terms))
+    assert (result.totals.required_cents, reviews(result)) == (cents, [])
+
+
+@pytest.mark.parametrize(
+    "charter",
+    [
+        {"Contribution base": "Gross sales - Tax + Discounts"},
+        {"Base adds": "Gross sales, Discounts", "Base subtracts": "Tax"},
+    ],
+)
+def test_the_base_may_name_its_own_sales_column(period, charter):
+    stores = "Store,Net sales,Gross sales,Tax,Discounts,Delivery commission,Remitted\nS-1,1,1000,80,5,70,0\n"
+    assert checked(period(charter, stores=stores)).stores[0].base_cents == 92500
+
+
+def test_weeks_are_known_by_the_spacing_of_bare_dates(period):
+    stores = weekly(1000, 1000, 1000, 1000).replace("Week ending", "Date")
+    assert required(checked(period(FOUR_WEEKS, stores=stores))) == [3000] * 4
+
+
+def test_a_row_for_another_month_is_refused(period):
+    assert "outside the period" in refused(period(stores="Store,Period,Sales,Remitted\nS-1,2025-11,5,0\n")).error
+
+
+@pytest.mark.parametrize(
+    ("category", "accounts", "excess", "kinds"),
+    [
+        ("Administration - payroll", None, 14000, []),
+        ("payroll", "Account,Category,Group\n6500,payroll,administration\n", 14000, []),
+        ("management fee", None, 0, ["cap_untested"]),
+    ],
+)
+def test_what_the_cap_covers(period, category, accounts, excess, kinds):
+    result = checked(
+        period({"Eligible spend": category}, spend=f"Category,Amount\n{category},500\n", accounts=accounts)
+    )
+    assert (result.ineligible_spend_cents, [kind for kind, _ in reviews(result)]) == (excess, kinds)
+
+
+def test_spend_that_was_credited_in_full_is_no_finding(period):
+    assert checked(period(spend="Category,Amount\ngolf,500\ngolf,-500\n")).position == "RECONCILED"
+
+
+@pytest.mark.parametrize(
+    ("charter", "tables", "kind"),
+    [
+        ({}, {"spend": "Category,Amount\ngolf,-5\nmedia placement,-7\n"}, "spend_sign"),
+        ({}, {"spend": "Type,Category,Amount\nVendor Credit,media placement,7\n"}, "spend_sign"),
+        ({}, {"spend": "Category,Amount,Related party\nmedia placement,7,Yes\n"}, "related_party"),
+        ({}, {"stores": "Store,Sales,Remitted,Method\nS-1,100,3,Journal\n"}, "remittance_marked"),
+        (
+            {},
+            {"stores": "Store,Sales\nS-1,200\n", "remittances": "Store,Ref,Amount\nS-1,A,3\nS-1,A,3\n"},
+            "remittance_repeated",
+        ),
+        ({}, {"stores": "Store,Sales,Remitted\nS-1,100,3\nS-2,,\n", "roster": "Store\nS-1\nS-2\n"}, "no_sales_report"),
+        ({}, {"roster": "Store,Close date\nS-1,2021-01-01\n"}, "sales_while_closed"),
+        ({}, {"stores": "Store,Period,Sales,Remitted\nS-1,P4,100,3\nS-2,P5,100,3\n"}, "other_period"),
+        ({"Admin. fee limit": "12%"}, {}, "term_unknown"),
+    ],
+)
+def test_what_could_change_a_figure_is_never_passed_over(period, charter, tables, kind):
+    assert [each for each, _ in reviews(checked(period(charter, **tables)))] == [kind]
+
+
+def test_a_year_to_date_cap_stops_at_the_years_end(period):
+    charter = {"Administration fee cap": "10% YTD", "Year start": "2025-06-01"}
+    assert "does not lie in the year" in refused(period(charter)).error

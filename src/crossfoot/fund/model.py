@@ -42,6 +42,10 @@ class Terms:
     maximum_cents: int | None = None
     billing: Billing | None = None
 
+    @property
+    def days(self) -> tuple[date, date]:
+        return self.start or date.min, self.end or date.max
+
 
 @dataclass(frozen=True, slots=True)
 class Charter:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from crossfoot.core.errors import BadValue
@@ -54,6 +55,7 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
     return votes.most_common(1)[0][0] if votes else None
 
 
+@lru_cache(maxsize=1024)
 def read_date(text: str, order: DateOrder | None = None) -> date:
     """Read `2026-05-01`, `1 May 2026`, `May 1, 2026`, `01.05.2026`, `05/01/26`, `20260501` or a spreadsheet serial."""
     if _ISO.fullmatch(text):

@@ -5,11 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from crossfoot.core.errors import BadValue
 from crossfoot.core.limits import AMOUNT_DIGITS_MAX
-from crossfoot.core.money import minor_units, to_cents
+from crossfoot.core.money import minor_units, round_cents, to_cents
 
 Mark = Literal[".", ","]
 
@@ -20,8 +22,14 @@ class NumberCell(str):
     __slots__ = ()
 
 
+class ShownRounded(NumberCell):
+    """A number with more decimals than the two that its cell shows, as a formula with no ROUND gives."""
+
+    __slots__ = ()
+
+
 _DASHES = str.maketrans("−–—‒‐’", "-----'")
-_UNIT = r"(?:[A-Z]{0,3}[$€£¥₹₩₪₫₱₺₽฿₦]|[A-Z]{3})"
+_UNIT = r"(?:[A-Z]{0,3}[$€£¥₹₩₪₫₱₺₽฿₦]|[A-Z]{3}|kr|zł|Kč)"
 _AMOUNT = re.compile(
     rf"(?P<before>[-+( ]*(?P<unit>{_UNIT})?[-+( ]*)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)?"
     rf"(?P<after>[-) ]*(?P<late_unit>{_UNIT})?[-) ]*)"
@@ -53,6 +61,9 @@ _SYMBOLS = {
     "₽": "RUB",
     "฿": "THB",
     "₦": "NGN",
+    "kr": "SEK NOK DKK ISK",
+    "zł": "PLN",
+    "Kč": "CZK",
 }
 _RATE = re.compile(r"(\d{0,4}[.,]?\d{1,12}) ?(%|pct\b\.?|per ?cent\b|bps?\b|basis points\b)?", re.IGNORECASE)
 
@@ -90,7 +101,9 @@ def currencies_named(text: str) -> list[str]:
     unit = parts and (parts["unit"] or parts["late_unit"])
     if not unit:
         return []
-    return [code for code in _SYMBOLS.get(unit[-1], unit).split() if unit[-1] not in _SYMBOLS or _fits(unit, code)]
+    if unit[-1] not in _SYMBOLS:
+        return _SYMBOLS.get(unit, unit).split()
+    return [code for code in _SYMBOLS[unit[-1]].split() if _fits(unit, code)]
 
 
 def _fits(unit: str, code: str) -> bool:
@@ -162,7 +175,10 @@ def _choose(text: str, digits: str, mark: Mark | None, currency: str | None) -> 
 
 
 def read_cents(text: str, mark: Mark | None, currency: str) -> int:
-    return to_cents(read_amount(text, mark, currency), currency)
+    amount = read_amount(text, mark, currency)
+    if isinstance(text, ShownRounded) and minor_units(currency) == 2:
+        return round_cents(Fraction(amount) * 100, "half up")
+    return to_cents(amount, currency)
 
 
 def in_percent_points(texts: Iterable[str]) -> bool:
@@ -171,6 +187,7 @@ def in_percent_points(texts: Iterable[str]) -> bool:
     return any(m and not m[2] and Decimal(m[1].replace(",", ".")) >= 1 for m in matches)
 
 
+@lru_cache(maxsize=256)
 def read_rate(text: str, *, fraction_below: Decimal = Decimal("0.1"), points: bool = False) -> Decimal:
     """Read `3%`, `3.00 pct`, `300 bps`, `3` or `0.03` as the fraction 0.03.
 

@@ -15,15 +15,18 @@ from itertools import repeat
 from typing import Any
 
 import openpyxl
+from defusedxml.ElementTree import ParseError, fromstring
 from openpyxl.utils import get_column_letter
 
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.evidence import Evidence
 from crossfoot.core.files import File
-from crossfoot.tables.numbers import NumberCell
+from crossfoot.tables.numbers import NumberCell, ShownRounded
 from crossfoot.tables.sheets import Row, Sheet, check_size
 
+_COMMENTS = re.compile(r"xl/comments[\w/]*\.xml")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_TWO_DECIMALS = re.compile(r"0\.00(?![0#?E,])")
 _PERCENT_FORMAT = re.compile(r'(?:"[^"]*"|\\.|[^"\\%])*%')
 
 
@@ -42,6 +45,20 @@ def read_workbook(file: File) -> list[Sheet]:
     except Exception as error:  # openpyxl raises whatever its parsers do on a damaged file.
         remedy = "Open it in a spreadsheet and save it as an .xlsx workbook."
         raise InputError(Problem("This is not a readable .xlsx workbook.", file.name, remedy=remedy)) from error
+
+
+def read_comments(file: File) -> list[Evidence]:
+    """The comments pinned to a readable workbook's cells, which openpyxl gives only by loading every cell."""
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        parts = [archive.read(name) for name in archive.namelist() if _COMMENTS.fullmatch(name)]
+    try:
+        comments = [comment for part in parts for comment in fromstring(part).iterfind(".//{*}comment")]
+    except (ParseError, ValueError):
+        raise InputError(Problem("The workbook's comments are damaged.", file.name)) from None
+    cells = ((comment.get("ref", ""), " ".join("".join(comment.itertext()).split())) for comment in comments)
+    return [
+        Evidence(file.name, int(re.sub(r"\D", "", ref)[:7] or 1), text, cell=f"comment on {ref}") for ref, text in cells
+    ]
 
 
 def _open(file: File, *, data_only: bool) -> list[Any]:
@@ -88,4 +105,5 @@ def _text(cell: Any) -> str:
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
     if _PERCENT_FORMAT.match(cell.number_format or ""):
         return NumberCell(f"{(number * 100).normalize():f}%")
-    return NumberCell(f"{number:f}")
+    hides_decimals = int(number.as_tuple().exponent) < -2 and _TWO_DECIMALS.search(cell.number_format or "")
+    return ShownRounded(f"{number:f}") if hides_decimals else NumberCell(f"{number:f}")

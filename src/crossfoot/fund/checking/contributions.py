@@ -78,7 +78,7 @@ def store_findings(account: Account, result: StoreResult, period: Period) -> Ite
             kind,
             result.store,
             result.parts.get(part, 0),
-            arithmetic,
+            f"{arithmetic} {totals}" if len(parts) > 1 or part in ("settled", "unbanked", "waiver") else arithmetic,
             tuple(dict.fromkeys(evidence)) or (result.evidence,),
             ("settled", "not_settled") if part == "settled" else (),
         )
@@ -88,15 +88,15 @@ def store_findings(account: Account, result: StoreResult, period: Period) -> Ite
 
     parts, cash = result.parts, account.cash
     totals = f"Required {shown(result.required_cents)}, received {shown(result.received_cents)}."
-    if account.notes:
+    if account.notes and result.difference_cents:
         bank = " The bank statement does not show it either." if cash.status == "not_banked" else ""
-        text = f"{shown(parts.get('settled', 0))} was set against a credit, so it is not cash.{bank} {totals}"
+        text = f"{shown(parts.get('settled', 0))} was set against a credit, so it is not cash.{bank}"
         rows = [*(note.evidence for note in account.notes), *(receipt.evidence for receipt in cash.settled)]
         yield finding("settled_remittance", "settled", text, rows)
     if "unbanked" in parts:
         claimed = sum(receipt.remitted_cents for receipt in cash.unbanked)
         banked = shown(claimed - cash.unbanked_cents)
-        text = f"Remitted {shown(claimed)} - banked {banked} = {shown(cash.unbanked_cents)} not in the bank. {totals}"
+        text = f"Remitted {shown(claimed)} - banked {banked} = {shown(cash.unbanked_cents)} not in the bank."
         rows = [*(receipt.evidence for receipt in cash.unbanked), *(line.evidence for line in cash.lines)]
         yield finding("unbanked_remittance", "unbanked", text, rows)
     if not result.difference_cents:
@@ -135,7 +135,7 @@ def store_findings(account: Account, result: StoreResult, period: Period) -> Ite
         )
         last_day = account.store.waiver_end or period.end
         paid = [r.evidence for r in account.receipts if r.remitted_cents > 0 and r.start <= last_day]
-        yield finding("exempt_store_charged", "waiver", f"{text} {totals}", paid)
+        yield finding("exempt_store_charged", "waiver", text, paid)
 
 
 def _due(owed: Sequence[Obligation], cents: int, period: Period) -> str:

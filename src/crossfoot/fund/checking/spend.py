@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import cast
@@ -13,7 +13,8 @@ from crossfoot.fund.model import Allocation, Charter, Doubt, Period
 from crossfoot.fund.result import AdminCap, Finding, ReportGroup, SpendResult
 from crossfoot.tables.headings import fold
 
-_ADMINISTRATION = re.compile(r"(?:fund)?admin(?:istration|istrative)?(?:fees?|costs?|expenses?)?")
+_ADMINISTRATION = re.compile(r"(?:fund)?admin")
+_LIKE_ADMINISTRATION = re.compile(r"admin|managementfee|overhead")
 _LEGAL_FORM = re.compile(r"\b(?:inc|llc|l\.l\.c|llp|lp|ltd|limited|corp|co|plc|pty|gmbh)\b\.?", re.IGNORECASE)
 _GROUP_WORDS: dict[ReportGroup, re.Pattern[str]] = {
     "production": re.compile(r"production|creative"),
@@ -48,7 +49,7 @@ def check_spend(period: Period, received_cents: int, year: YearSoFar | None) -> 
     eligible = {fold(category) for category in period.charter.eligible}
     lines = list(enumerate(period.allocations))
     barred = {i: row for i, row in lines if row.category and fold(row.category) not in eligible}
-    admin = {i: row for i, row in lines if i not in barred and _ADMINISTRATION.fullmatch(fold(row.category))}
+    admin = {i: row for i, row in lines if i not in barred and _group(row.category, period.charter) == "administration"}
     cap = _cap(period, received_cents, sum(row.amount_cents for row in admin.values()), year)
     ineligible = _barred_amounts(barred) | _excess_amounts(admin, cap)
     rows = tuple(
@@ -64,13 +65,18 @@ def check_spend(period: Period, received_cents: int, year: YearSoFar | None) -> 
         )
         for i, row in lines
     )
-    findings = [_barred_finding(row, period) for row in barred.values() if row.amount_cents > 0]
+    kept: Counter[str] = Counter()
+    for row in barred.values():
+        kept[fold(row.category)] += row.amount_cents
+    findings = [_barred_finding(r, period) for r in barred.values() if min(r.amount_cents, kept[fold(r.category)]) > 0]
     if cap.excess_cents:
         crossing = next(row for i, row in admin.items() if ineligible[i] > 0)
         evidence = (crossing.evidence, *(row.evidence for row in admin.values() if row is not crossing))
         name = finding_id(period, "admin_fee_over_cap")
         findings.append(Finding(name, "admin_fee_over_cap", crossing.id, cap.excess_cents, cap.arithmetic, evidence))
     doubts = list(_doubts(period))
+    if period.charter.admin_cap_rate is not None:
+        doubts += _uncapped(period, (row for i, row in lines if i not in barred and i not in admin))
     if year is None and period.charter.admin_cap_rate is not None:
         doubts.append(Doubt("cap_untested", "administration", cap.arithmetic, (period.charter.terms.evidence,)))
     return SpendCheck(rows, cap, tuple(findings), tuple(doubts))
@@ -136,9 +142,19 @@ def _group(category: str, charter: Charter) -> ReportGroup:
     key = fold(category)
     if stated := dict(charter.report_groups).get(key):
         return cast(ReportGroup, stated)
-    if _ADMINISTRATION.fullmatch(key):
+    if _ADMINISTRATION.match(key):
         return "administration"
     return next((group for group, words in _GROUP_WORDS.items() if words.search(key)), "other")
+
+
+def _uncapped(period: Period, rows: Iterable[Allocation]) -> Iterator[Doubt]:
+    grouped = dict(period.charter.report_groups)
+    for row in rows:
+        if _LIKE_ADMINISTRATION.search(key := fold(row.category)) and key not in grouped:
+            reason = (
+                f"{row.id} ('{row.category}') was not counted towards the cap. Give its Group in an accounts table."
+            )
+            yield Doubt("cap_untested", row.id, reason, (row.evidence,))
 
 
 def _doubts(period: Period) -> Iterator[Doubt]:

@@ -78,7 +78,7 @@ class TermsBook:
         self._system = InForce().under(period.charter.terms)
         self._stated: dict[str | None, list[Terms]] = defaultdict(list)
         # Later terms overrule earlier ones, and of two that start together, the shorter overrules the longer.
-        for terms in sorted(period.terms, key=lambda t: (t.start or date.min, date.max - (t.end or date.max))):
+        for terms in sorted(period.terms, key=lambda t: (t.days[0], date.max - t.days[1])):
             self._stated[terms.store].append(terms)
 
     def timeline(self, store: Store) -> Timeline:
@@ -91,7 +91,7 @@ class TermsBook:
         for day in sorted(changes | ({waived_to + ONE_DAY} if waived_to else set())):
             in_force = self._system
             for terms in stated:
-                if (terms.start or date.min) <= day <= (terms.end or date.max):
+                if terms.days[0] <= day <= terms.days[1]:
                     in_force = in_force.under(terms)
             if waived_to and day <= waived_to:
                 in_force = replace(in_force, waived=True)

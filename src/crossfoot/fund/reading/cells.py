@@ -1,26 +1,39 @@
 """A table's rows with typed access to their cells. A bad cell is reported with its place, and reading goes on."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import accumulate
 from typing import TypeVar
 
 from crossfoot.core.errors import BadValue, Problem
-from crossfoot.core.money import money
 from crossfoot.fund.model import Note
 from crossfoot.fund.reading.papers import Papers
+from crossfoot.fund.reading.totals import Total, ends_in_unnamed_total, is_total, wrong_totals
 from crossfoot.tables.dates import DateOrder, date_order, read_date
 from crossfoot.tables.headings import TITLE_ROWS_MAX, Table, Vocabulary, find_table, fold
-from crossfoot.tables.numbers import Mark, NumberCell, decimal_mark, in_percent_points, read_cents, read_rate
+from crossfoot.tables.numbers import (
+    Mark,
+    NumberCell,
+    ShownRounded,
+    decimal_mark,
+    in_percent_points,
+    read_cents,
+    read_rate,
+)
 from crossfoot.tables.sheets import Row, Sheet
 
 T = TypeVar("T")
 
-_TOTAL = re.compile(r"(?:(?:sub|grand)[- ]?)?totals?\b.*|.*\b(?:sub-?)?totals?:?|sum:?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-$\d,]*\d(?:\.\d\d)?")
+_CENTS = re.compile(r"\d+\.\d\d")
+_SPLIT = re.compile(r",\$?\d{1,3},\d{3}\.\d\d")
+_UNIT = re.compile(
+    r"[(\[](?:in )?(?:[$€£] ?)?"
+    r"((?i:'?000'?s?|k|m|thousands|millions|cents|pence)|USD|EUR|GBP|CAD|AUD|NZD|MXN|JPY|CHF|CNY)[)\]]"
+)
 _FIGURE = re.compile(r"\d[.,]\d\d\b(?![./])")
 _NUMBERED = re.compile(r"#?\s*0*(\d+)(?:\.0+)?")
 _NOTHING = {"", "na", "none"}
@@ -56,12 +69,11 @@ class Cells:
         self.columns = table.columns
         self._vocabulary = vocabulary
         self._used: set[int] = set()
+        self._rounded: set[int] = set()
         self._marks: dict[int, Mark | None] = {}
         self._points: dict[int, bool] = {}
-        self._dates: dict[str, date] = {}
-        self._rates: dict[str, Decimal] = {}
         self._amounts: dict[int, dict[int, int]] = {}
-        self._totals: list[tuple[int, Row]] = []
+        self._totals: list[Total] = []
         self.rows: list[Row] = []
         self._sort_rows(table)
         self.order = how.order or date_order(row.evidence.text for row in self.rows) or how.usual_order
@@ -81,29 +93,45 @@ class Cells:
     def _sort_rows(self, table: Table) -> None:
         for row in table.titles:
             self.papers.add_aside(Note(" ".join(row.cells).strip(), row.evidence))
-        key = self.columns.get("store") or self.columns.get("id") or [0]
+            if all(row.cells) and sum(bool(_NUMBER.fullmatch(cell)) for cell in row.cells) > 1:
+                self.refuse(row, "This row of figures stands above the headings.", "Move it below them, or remove it.")
+        key = (self.columns.get("store") or self.columns.get("id") or [0])[0]
         for row in table.rows:
             filled = [cell for cell in row.cells if cell]
-            label = row.cell(key[0]) or filled[0]
+            label = row.cell(key) or filled[0]
             if row.cells == self.header.cells or not any(map(str.isalnum, row.evidence.text)):
                 continue  # A page's repeated heading, or a ruled line.
-            if len(filled) == 1 and " " in label and not _FIGURE.search(label):
+            if len(filled) == 1 and self._is_remark(label):
                 self.papers.add_aside(Note(label, row.evidence))
-                self.papers.assumptions.append(
-                    f"Line {row.evidence.line} of the {self.name} table is a remark: {label}"
+                told = f"Line {row.evidence.line} of the {self.name} table is a remark: {label}"
+                self.papers.assumptions.append(told)
+            elif is_total(label, row) and self.name not in ("columns", "accounts"):  # There, "Till total" is a name.
+                self._totals.append(Total(len(self.rows), label, row))
+            elif not row.evidence.cell and (cause := self._split_by_a_comma(row)):
+                self.refuse(
+                    row, cause, "Put quotation marks around any value that holds the separator, such as 1,234.50."
                 )
-            elif _TOTAL.fullmatch(label[:200]) and not self._is_name(row, label):
-                self._totals.append((len(self.rows), row))
-            elif any(row.cells[len(self.header.cells) :]) and not row.evidence.cell:
-                remedy = "Put quotation marks around any value that holds the separator, such as 1,234.50."
-                self.refuse(row, "This row has more cells than there are headings.", remedy)
             else:
                 self.rows.append(row)
+        if not self._totals and ends_in_unnamed_total(self.rows, key):
+            self._totals.append(Total(len(self.rows) - 1, "Total", self.rows.pop()))
 
-    def _is_name(self, row: Row, label: str) -> bool:
-        """`Till total` in a table of names is no total, and nor is the vendor `Total Media` on a dated line."""
-        payee, day = (row.cell(self.columns.get(field, [None])[0]) for field in ("payee", "date"))
-        return self.name in ("columns", "accounts") or (label == payee and " " in label and bool(day))
+    def _is_remark(self, text: str) -> bool:
+        """A footnote or a group's name. Where stores go by name, a few words are a store with no figures."""
+        first = self.rows[0] if self.rows else None
+        if self.name == "roster" or (
+            first and self.has("store") and self.text(first, "store").replace(" ", "").isalpha()
+        ):
+            return len(text.split()) > 4
+        return not _FIGURE.search(text) if " " in text else not any(map(str.isdigit, text))
+
+    def _split_by_a_comma(self, row: Row) -> str | None:
+        if any(row.cells[len(self.header.cells) :]):
+            return "This row has more cells than there are headings."
+        notes = self.columns.get("note") or self.columns.get("memo") or ()
+        if any(_CENTS.fullmatch(row.cell(column)) for column in notes) and _SPLIT.search(row.evidence.text):
+            return "An amount on this row seems to be split in two at its thousands separator."
+        return None
 
     def refuse(self, row: Row, message: str, remedy: str | None = None, value: str | None = None) -> None:
         self.papers.refuse(row.evidence, message, remedy, value)
@@ -120,11 +148,13 @@ class Cells:
         return not missing
 
     def require_single(self, *fields: str) -> None:
-        """A figure's column is never picked by its name alone."""
+        """Of two columns that could hold a figure, only the manual's own heading picks one."""
         for field in fields:
             if len(columns := self.columns.get(field, [])) > 1:
                 first, second = (self.header.cell(column) for column in columns[:2])
                 heading = self._vocabulary.synonyms[field][0].capitalize()
+                if fold(first) == fold(heading) != fold(second):
+                    continue
                 remedy = f"Say which one means '{heading}' in a columns table, or remove the other."
                 self.refuse(self.header, f"Both '{first}' and '{second}' could be the {field} column.", remedy)
 
@@ -159,6 +189,8 @@ class Cells:
         if (column := self.column(field)) is None:
             return None
         mark = self.mark(column)
+        if isinstance(row.cell(column), ShownRounded):
+            self._rounded.add(column)
         amount = self.read(row, field, lambda text: read_cents(text, mark, self.currency), required=required)
         self._amounts.setdefault(column, {})[id(row)] = amount or 0
         return amount
@@ -179,48 +211,40 @@ class Cells:
         if column not in self._points:
             heading = self.header.cell(column)
             self._points[column] = "%" in heading or in_percent_points(row.cell(column) for row in self.rows)
-        return self._remembered(self._rates, row, field, lambda text: read_rate(text, points=self._points[column]))
+        unit = " bps" if re.search(r"bps|basis points", self.header.cell(column)) else ""
+        return self.read(row, field, lambda text: read_rate(text + unit * text.isdigit(), points=self._points[column]))
 
     def date(self, row: Row, field: str, *, required: bool = False) -> date | None:
         if field not in self.columns:
             return None
-        return self._remembered(self._dates, row, field, lambda text: read_date(text, self.order), required)
-
-    def _remembered(
-        self, known: dict[str, T], row: Row, field: str, parse: Callable[[str], T], required: bool = False
-    ) -> T | None:
-        text = self.text(row, field)
-        if text not in known and (value := self.read(row, field, parse, required=required)) is not None:
-            known[text] = value
-        return known.get(text)
+        return self.read(row, field, lambda text: read_date(text, self.order), required=required)
 
     def unread_columns(self) -> list[int]:
         width = max((len(row.cells) for row in self.rows), default=0)
-        known = {*self._used, *self.columns.get("remark", ())}
+        known = {*self._used, *self.columns.get("remark", ()), *self.columns.get("currency", ())}
         return [i for i in range(width) if i not in known and any(row.cell(i) for row in self.rows)]
 
     def finish(self) -> None:
         """Check the total rows, and say which columns were not read."""
         if unread := [self.header.cell(i) or f"column {i + 1}" for i in self.unread_columns()]:
             self.papers.assumptions.append(f"Not used in the {self.name} table: {', '.join(unread)}.")
-        if not self.papers.problems:
-            for column, amounts in self._amounts.items():
-                self._check_totals(column, [amounts.get(id(row), 0) for row in self.rows])
+        if rounded := ", ".join(map(self.header.cell, sorted(self._rounded))):
+            self.papers.assumptions.append(
+                f"Taken as the {self.name} table shows them, without hidden decimals: {rounded}."
+            )
+        self._refuse_other_currencies()
+        for column, amounts in self._amounts.items() if self._totals and not self.papers.problems else ():
+            in_order, heading = [amounts.get(id(row), 0) for row in self.rows], self.header.cell(column)
+            self.papers.problems += wrong_totals(
+                self._totals, in_order, column, heading, self.mark(column), self.currency
+            )
 
-    def _check_totals(self, column: int, amounts: Sequence[int]) -> None:
-        running = [0, *accumulate(amounts)]
-        earlier, since = {0}, 0
-        for position, row in self._totals:
-            text = row.cell(column)
-            try:
-                # A total may cover the rows since any earlier total: its group, its section, or the whole table.
-                if text and running[position] - read_cents(text, self.mark(column), self.currency) not in earlier:
-                    above = money(running[position] - (running[since] if since < position else 0), self.currency)
-                    raise BadValue(
-                        f"the total says {text}, but the rows above it add up to {above}.",
-                        "Look for a missing row, or correct the total.",
-                    )
-            except BadValue as error:
-                self.refuse(row, f"{self.header.cell(column)}: {error}", error.remedy, text)
-            earlier.add(running[position])
-            since = position
+    def _refuse_other_currencies(self) -> None:
+        for heading in map(self.header.cell, self._amounts):
+            if (unit := _UNIT.search(heading)) and unit[1] != self.currency:
+                message = f"The heading '{heading}' says that its amounts are not plain {self.currency}."
+                self.refuse(self.header, message, "Give them in full, in the charter's currency.", heading)
+        for row in self.rows if self.has("currency") else ():
+            if (code := self.text(row, "currency")) and code.upper() != self.currency:
+                remedy = "State the right currency in the charter, or convert the amounts."
+                self.refuse(row, f"This row is in {code}, but the fund is in {self.currency}.", remedy, code)

@@ -9,20 +9,21 @@ from typing import TypeVar
 from crossfoot.core.errors import BadValue
 from crossfoot.core.evidence import Evidence
 from crossfoot.core.money import minor_units
-from crossfoot.fund.model import Charter, Doubt, Note, Terms
+from crossfoot.fund.model import Basis, Charter, Doubt, Note, Terms
 from crossfoot.fund.reading import wording
 from crossfoot.fund.reading.cells import is_nothing
 from crossfoot.fund.reading.papers import Entry, Papers
 from crossfoot.fund.reading.terms import check_terms
 from crossfoot.fund.reading.vocabulary import CHARTER
 from crossfoot.tables.dates import DateOrder, read_date
-from crossfoot.tables.headings import fold
 from crossfoot.tables.numbers import read_cents
 
 T = TypeVar("T")
 
 _LABELS = {name: names[0] for names in CHARTER.synonyms.values() for name in names}
 _SETS_A_FEE = re.compile(r"\b(?:min(?:imum)?|max(?:imum)?|floor|ceiling|cap|flat|tiers?|rate)\b", re.IGNORECASE)
+_RATE_OR_AMOUNT = re.compile(r"\d ?(?:%|pct)|\d\.\d\d(?![\d.])")
+_SPLITS = re.compile(r"(?<!not )(?<!never )\b(?:split|pro-? ?rat)", re.IGNORECASE)
 _YEAR_DAYS_MAX = 371  # A 53-week year.
 
 
@@ -51,7 +52,8 @@ class Entries:
             remedy = f"Did you mean '{_LABELS[close[0]].capitalize()}'?"
             self._papers.refuse(entry.evidence, f"'{entry.label}' is not a term.", remedy, entry.label)
         else:
-            if _SETS_A_FEE.search(entry.label) and any(map(str.isdigit, entry.value)):
+            names_a_fee = _SETS_A_FEE.search(entry.label) and any(map(str.isdigit, entry.value))
+            if names_a_fee or _RATE_OR_AMOUNT.search(entry.value):
                 reason = f"'{entry.label}' is not a known term and was not applied, but it may change the figures."
                 self._papers.doubts.append(Doubt("term_unknown", "charter", reason, (entry.evidence,)))
             self._papers.add_aside(Note(f"{entry.label} {entry.value}".strip(), entry.evidence))
@@ -103,7 +105,7 @@ class Entries:
 
     def span(self, term: str) -> tuple[date | None, date | None]:
         """Two dates stated on one line, or as `<term>_start` and `<term>_end`."""
-        both = self.read(term, lambda text: wording.read_span(text, self._order))
+        both = self.read(term, lambda text: wording.read_span(text, self._order, open_ended=term == "effective"))
         start, end = both or (self.day(f"{term}_start"), self.day(f"{term}_end"))
         if start and end and end < start:
             at = self.evidence(term, f"{term}_end")
@@ -156,7 +158,7 @@ def _read_currency(text: str) -> str:
     return text.upper()
 
 
-def read_charter(entries: Entries, papers: Papers, period: tuple[date, date] | None) -> Charter:
+def read_charter(entries: Entries, papers: Papers, period: tuple[date, date] | None, basis: Basis) -> Charter:
     entries.require("eligible", "media placement, creative production, fund administration")
     if papers.is_pack:
         entries.require("base", "net sales GROSS OF third-party delivery commission")
@@ -174,7 +176,7 @@ def read_charter(entries: Entries, papers: Papers, period: tuple[date, date] | N
         reference=entries.text("reference"),
         currency=entries.currency,
         terms=entries.terms(),
-        basis=entries.read("base", wording.read_basis) or "gross of delivery",
+        basis=basis,
         eligible=_eligible(entries.text("eligible")),
         admin_cap_rate=cap_rate,
         admin_cap_year_to_date=year_to_date,
@@ -190,21 +192,22 @@ def read_charter(entries: Entries, papers: Papers, period: tuple[date, date] | N
 
 
 def _eligible(text: str) -> tuple[str, ...]:
-    """The last item of "a, b and c" may be one category or two, so both readings are allowed."""
+    """The last item of "a, b and c" may be one category or two, and brackets may hold examples: all are allowed."""
     items = wording.read_list(text)
-    return (*items, *items[-1].split(" and ")) if items and " and " in items[-1] else items
+    last = items[-1].split(" and ") if items else []
+    return tuple(dict.fromkeys((*items, *last, *(item.partition(" (")[0] for item in items))))
 
 
 def _splits_waiver(entries: Entries) -> bool:
     yes, no = ("yes", "true", "split", "by days", "prorate"), ("no", "false", "charge in full", "in full")
     stated = entries.read("split_waiver", lambda text: wording.read_choice(text, yes, no))
-    return fold(entries.text("waiver")) in ("split", "splitbydays", "prorated") if stated is None else stated
+    return bool(_SPLITS.search(entries.text("waiver"))) if stated is None else stated
 
 
 def _year_start(entries: Entries, papers: Papers, period: tuple[date, date] | None) -> date | None:
     entries.require("year_start", "2026-01-01")
     start = entries.day("year_start")
-    if start and period and not 0 <= (period[0] - start).days < _YEAR_DAYS_MAX:
+    if start and period and (period[0] < start or (period[1] - start).days >= _YEAR_DAYS_MAX):
         message = f"The period does not lie in the year that starts on {start}."
         papers.refuse(entries.evidence("year_start"), message, "State the first day of this period's year.")
     return start

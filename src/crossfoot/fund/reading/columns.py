@@ -1,5 +1,6 @@
 """The `columns` table, in which a fund states once what its own headings mean."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from crossfoot.fund.reading.cells import Cells, Conventions
@@ -45,23 +46,23 @@ class Tables:
                 meanings.append(meaning)
         return meanings
 
-    def open(self, name: str, reserved: tuple[str, ...] = ()) -> list[Cells]:
-        """Each sheet of a table, the period's own first. A `reserved` heading is a field of its own."""
+    def open(self, name: str, reserved: Mapping[str, list[str]] | None = None) -> list[Cells]:
+        """Each sheet of a table, the period's own first. `reserved` gives the headings that the charter names."""
         opened = []
         for sheet in self._papers.sheets.get(name, []):
-            vocabulary = self._vocabulary(name, sheet, reserved)
+            vocabulary = self._vocabulary(name, sheet, reserved or {})
             long = lengthen(sheet, vocabulary) if name in ("sales", "remittances") else sheet
             if cells := Cells.of(name, long, vocabulary, self._papers, self._how):
                 opened.append(cells)
         return opened
 
-    def _vocabulary(self, name: str, sheet: Sheet, reserved: tuple[str, ...]) -> Vocabulary:
+    def _vocabulary(self, name: str, sheet: Sheet, reserved: Mapping[str, list[str]]) -> Vocabulary:
         """A field with a stated heading in this sheet answers to no other."""
         usual = _VOCABULARIES[name]
         if not self._meanings and not reserved:
             return usual
         present = {fold(cell) for row in sheet.rows[:TITLE_ROWS_MAX] for cell in row.cells}
-        stated = {f"base:{heading}": [heading] for heading in reserved}
+        stated = {field: [*headings] for field, headings in reserved.items()}
         for meaning in self._meanings:
             field = usual.field(meaning.means)
             if field and meaning.table in (None, name) and fold(meaning.heading) in present:

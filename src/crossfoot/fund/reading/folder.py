@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
-from crossfoot.core.errors import InputError
+from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import File, read_file
 from crossfoot.fund.model import Note
-from crossfoot.fund.reading.papers import Entry, Papers
-from crossfoot.fund.reading.vocabulary import CHARTER, PANELS, TABLES
+from crossfoot.fund.reading.charter_table import add_entries
+from crossfoot.fund.reading.papers import Papers
+from crossfoot.fund.reading.vocabulary import PANELS, TABLES
 from crossfoot.tables.headings import fold
 from crossfoot.tables.sheets import Sheet, read_sheets
 
@@ -15,6 +16,8 @@ COMMON = "common"
 """A folder of this name beside the periods holds the tables that they all share."""
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+_READABLE = (*TABLE_SUFFIXES, ".txt", ".md")
 _SHAREABLE = ("charter", "terms", "roster", "accounts", "columns", "bank")
 
 
@@ -38,7 +41,7 @@ def read_folder(folder: Path) -> Papers:
 
 def read_workbook(file: File) -> Papers:
     papers = Papers(Path(file.name).stem, file.name, inputs=[file.input])
-    for sheet in read_sheets(file):
+    for sheet in _sheets(file, papers):
         table = table_named(sheet.name)
         if table and table != "bank":
             _add_sheet(table, sheet, papers, common=False)
@@ -60,7 +63,12 @@ def _add_file(path: Path, papers: Papers, *, common: bool) -> None:
     suffix = path.suffix.lower()
     if table == "bank" and suffix != ".pdf":
         papers.statements += [str(file) for file in (listing(path) if path.is_dir() else [path])]
-    elif not table or suffix not in (*TABLE_SUFFIXES, ".txt", ".md") or (common and table not in _SHAREABLE):
+    elif table and suffix in (*OTHER_SPREADSHEETS, ".doc", ".docx", ".rtf") and not _has_readable_twin(path):
+        remedy = "Save it as plain text." if table == "notes" else "Save it as an .xlsx workbook or as CSV."
+        papers.problems.append(
+            Problem(f"The {table} table is in a format that cannot be read.", str(path), remedy=remedy)
+        )
+    elif not table or suffix not in _READABLE or (common and table not in _SHAREABLE):
         papers.assumptions.append(f"The file {path.name} is not one of the period's tables, and was not read.")
     else:
         try:
@@ -69,18 +77,32 @@ def _add_file(path: Path, papers: Papers, *, common: bool) -> None:
             papers.problems += error.problems
 
 
+def _has_readable_twin(path: Path) -> bool:
+    return any(path.with_suffix(suffix).exists() for suffix in _READABLE)
+
+
 def _add_table(table: str, file: File, papers: Papers, *, common: bool) -> None:
     papers.inputs.append(file.input)
     if table == "notes" and not file.name.lower().endswith(TABLE_SUFFIXES):
         papers.add_case_notes(list(file.lines()))
         return
-    sheets = read_sheets(file) or [Sheet(file.name, "", ())]
+    sheets = _sheets(file, papers) or [Sheet(file.name, "", ())]
     wanted = max(sheets, key=lambda sheet: (table_named(sheet.name) == table, sum(len(r.cells) for r in sheet.rows)))
     for sheet in sheets:
         if sheet is wanted or table == "notes":
             _add_sheet(table, sheet, papers, common=common)
         elif sheet.rows:
             _pass_over(sheet, papers)
+
+
+def _sheets(file: File, papers: Papers) -> list[Sheet]:
+    sheets = read_sheets(file)
+    if file.is_zip:
+        from crossfoot.tables.xlsx import read_comments
+
+        for comment in read_comments(file):
+            papers.add_aside(Note(comment.text, comment))
+    return sheets
 
 
 def _pass_over(sheet: Sheet, papers: Papers) -> None:
@@ -101,28 +123,4 @@ def _add_sheet(table: str, sheet: Sheet, papers: Papers, *, common: bool) -> Non
         return
     earlier.append(sheet)
     if table == "charter":
-        _add_entries(sheet, papers, common=common)
-
-
-def _add_entries(sheet: Sheet, papers: Papers, *, common: bool) -> None:
-    """A charter runs down the sheet, a term and its value on each row, or across it in two rows."""
-    for labels, values in zip(sheet.rows, sheet.rows[1:2], strict=False):
-        if sum(bool(CHARTER.field(cell)) for cell in labels.cells) > 3 and len(sheet.rows) == 2:
-            across = enumerate(labels.cells)
-            papers.entries += [Entry(label, values.cell(i), values.evidence, common) for i, label in across if label]
-            return
-    widest = max((len(row.cells) for row in sheet.rows), default=0)
-    terms = max(range(widest), key=lambda i: sum(bool(CHARTER.field(row.cell(i))) for row in sheet.rows), default=0)
-    first = next((i for i, row in enumerate(sheet.rows) if CHARTER.field(row.cell(terms))), len(sheet.rows))
-    header = sheet.rows[first - 1].cells if first else ()
-    has_header = sum(map(bool, header)) > 1 and not any(character.isdigit() for character in "".join(header))
-    value = next((i for i, cell in enumerate(header) if fold(cell) == "value"), terms + 1)
-    for row in sheet.rows[:first]:
-        if row.cell(terms) and any(map(str.isdigit, row.cell(value))):
-            papers.entries.append(Entry(row.cell(terms), row.cell(value), row.evidence, common))
-    for row in sheet.rows[first:]:
-        # Cells past the headed columns are the rest of a value whose commas were not put in quotes.
-        rest = [cell for cell in row.cells[max(len(header) if has_header else 0, value + 1) :] if cell]
-        text = ",".join([row.cell(value), *rest]) if rest and not sheet.name else row.cell(value)
-        if any(map(str.isalnum, row.cell(terms) + text)):
-            papers.entries.append(Entry(row.cell(terms), text, row.evidence, common))
+        add_entries(sheet, papers, common=common)

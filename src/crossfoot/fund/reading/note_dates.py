@@ -8,6 +8,7 @@ from crossfoot.tables.dates import DATE_PATTERN, DateOrder, find_dates, read_dat
 
 _WAIVER = re.compile(
     r"(?:^|[,;:(.–—-] ?|\bopening |\b(?:in|on|under|its|the) )waiver[ :,(-]*(?:period |runs |is |applies )?"
+    rf"(?:(?:from )?{DATE_PATTERN} )?"
     r"(?:end date|ends?|ended|ending|to|until|till|through|thru|expire[sd]|expiry(?: date)?)"
     rf"(?: on| is| was)?[ :=-]*({DATE_PATTERN})",
     re.IGNORECASE,
@@ -15,7 +16,7 @@ _WAIVER = re.compile(
 _NOT_GRANTED = re.compile(
     r"\b(?:no|not|never|without)\b[^.;,]{0,30}\bwaiver|\?|\b(?:not (?:yet )?(?:granted|approved|agreed|signed|valid)"
     r"|request\w*|ask\w*|propos\w*|refus\w*|denied|declin\w*|reject\w*|revok\w*|cancel\w*|withdr\w*|pending|exten\w*"
-    r"|if|would|should|claim\w*|alleg\w*|treat|ignore|assume)\b",
+    r"|if|would|should|claim\w*|alleg\w*|treat|ignore|assume|whose|sister)\b",
     re.IGNORECASE,
 )
 _PAID = re.compile(
@@ -28,9 +29,12 @@ def speaks_of_waiver(note: str) -> bool:
     return "waiver" in note.casefold()
 
 
-def waiver_end(note: str, order: DateOrder | None) -> date | None:
-    """The date in `opening waiver ends ...`. None where the note does not plainly state one."""
+def waiver_end(note: str, store: str, order: DateOrder | None) -> date | None:
+    """The date in `opening waiver ends ...`. None where the note does not plainly state this store's own."""
     text = " ".join(note.split())
+    prefix = store.rstrip("0123456789")
+    if prefix and any(other != store for other in re.findall(rf"\b{re.escape(prefix)}\d+", text)):
+        return None
     dates = {read_date(found, order) for found in _WAIVER.findall(text)}
     return dates.pop() if len(dates) == 1 and not _NOT_GRANTED.search(text) else None
 

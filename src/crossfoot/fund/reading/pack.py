@@ -16,6 +16,7 @@ from crossfoot.tables.sheets import Row, Sheet, check_size
 
 _ROW_CHARS_MAX = 400
 _LABEL_WORDS_MAX = 7
+_WRAP_INDENT_MIN = 60
 _TITLE = re.compile(r"reconciliation\s+pack\b[\s:#–—-]*(.*)", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*~–—\s]+")
 _TOTAL = re.compile(r"(?:sub|grand)?[- ]?totals?\b", re.IGNORECASE)
@@ -134,7 +135,7 @@ def _row_shape(fields: tuple[str | None, ...]) -> re.Pattern[str]:
             pattern += rf"(?:^|\s+)({shape})"
         else:
             gap = r"\s{2,}" if after_text else r"(?:^|\s+)"
-            pattern += rf"(?:{gap}(\S.*?))?"
+            pattern += rf"(?:{gap}(?![$€£¥]\s)(\S.*?))?"
         after_text = not shape
     return re.compile(pattern, re.IGNORECASE)
 
@@ -146,7 +147,10 @@ def _rows(lines: list[Evidence], vocabulary: Vocabulary, papers: Papers) -> tupl
     fields = tuple(vocabulary.field(heading) for heading in headings)
     rows = [Row(headings, lines[0])]
     for line in lines[1:]:
-        if cells := _cells(line.text, fields):
+        if fields[-1] == "note" and rows[1:] and _is_wrapped_note(line, rows[-1].evidence):
+            *before, note = rows[-1].cells
+            rows[-1] = Row((*before, f"{note} {line.text}".strip()), rows[-1].evidence)
+        elif cells := _cells(line.text, fields):
             rows.append(Row(tuple(cells), line))
         else:
             message = f"This row does not have a value under each of the {len(fields)} headings."
@@ -154,10 +158,15 @@ def _rows(lines: list[Evidence], vocabulary: Vocabulary, papers: Papers) -> tupl
     return tuple(rows)
 
 
+def _is_wrapped_note(line: Evidence, row: Evidence) -> bool:
+    """Words indented far past the first columns carry on the note of the row above."""
+    return (line.start or 0) - (row.end or 0) > _WRAP_INDENT_MIN and not _GAP.search(line.text)
+
+
 def _cells(text: str, fields: tuple[str | None, ...]) -> list[str] | None:
     found = list(_CELL.finditer(text))
     cells = [cell[0] for cell in found]
-    if _TOTAL.match(text):
+    if _TOTAL.match(text) and len(cells) < len(fields) - 1:
         return _total_cells(cells, fields)
     if fields[-1] == "note" and len(cells) >= len(fields) - 1:
         cells[len(fields) - 1 :] = [text[found[len(fields) - 1].start() :] if len(cells) >= len(fields) else ""]

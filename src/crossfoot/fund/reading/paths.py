@@ -5,11 +5,13 @@ from pathlib import Path
 
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import StrPath
-from crossfoot.fund.reading.folder import COMMON, TABLE_SUFFIXES, listing, table_named
+from crossfoot.fund.reading.folder import COMMON, OTHER_SPREADSHEETS, TABLE_SUFFIXES, listing, table_named
 from crossfoot.fund.reading.vocabulary import TABLES
 
 _DEPTH_MAX = 6
-_PERIOD_SUFFIXES = (".txt", ".xlsx", ".xlsm", ".xls")
+# A file that may be a period but cannot be read is reported, never passed over.
+_PERIOD_SUFFIXES = (".txt", ".xlsx", ".xlsm", "", *OTHER_SPREADSHEETS)
+_NOT_PERIODS = ("readme", "license", "register", "bank")
 _OWN_TABLES = ("charter", "stores", "sales", "remittances", "spend")
 
 
@@ -30,10 +32,10 @@ def find_periods(paths: Iterable[StrPath]) -> list[Path]:
 
 
 def _is_own_table(path: Path) -> bool:
-    """A workbook is a period's table only by its whole name, since `Q2 sales.xlsx` may be a period itself."""
+    """A workbook or text file counts only by its whole name, since `Q2 sales.xlsx` may be a period itself."""
     suffix = path.suffix.lower()
-    named = TABLES.field if suffix.startswith(".xls") else table_named
-    return suffix in TABLE_SUFFIXES and named(path.stem) in _OWN_TABLES
+    named = table_named if suffix in (".csv", ".tsv") else TABLES.field
+    return suffix in (*TABLE_SUFFIXES, ".txt", *OTHER_SPREADSHEETS) and named(path.stem) in _OWN_TABLES
 
 
 def _within(folder: Path, depth: int) -> Iterator[Path]:
@@ -47,5 +49,5 @@ def _within(folder: Path, depth: int) -> Iterator[Path]:
                 raise InputError(Problem(f"Folders are nested past the limit of {_DEPTH_MAX}.", str(path)))
             if path.name != COMMON:
                 yield from _within(path, depth - 1)
-        elif path.suffix.lower() in _PERIOD_SUFFIXES and path.stem.casefold() not in ("readme", "register", "bank"):
+        elif path.suffix.lower() in _PERIOD_SUFFIXES and path.stem.casefold() not in _NOT_PERIODS:
             yield path

@@ -8,16 +8,16 @@ from pathlib import Path
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import StrPath, read_file
 from crossfoot.fund.model import Charter, Period, Store, Terms
-from crossfoot.fund.reading import wording
 from crossfoot.fund.reading.cells import Conventions, store_key
 from crossfoot.fund.reading.charter import Entries, read_charter
 from crossfoot.fund.reading.columns import Tables
 from crossfoot.fund.reading.folder import read_folder, read_workbook
 from crossfoot.fund.reading.pack import read_pack
 from crossfoot.fund.reading.papers import Papers
+from crossfoot.fund.reading.sales import read_base
 from crossfoot.fund.reading.spend import read_accounts, read_spend
-from crossfoot.fund.reading.stores import BaseRule, Schedule
-from crossfoot.fund.reading.terms import attach_terms, read_terms
+from crossfoot.fund.reading.stores import Schedule
+from crossfoot.fund.reading.terms import attach_terms, read_terms, refuse_mixed_intervals
 from crossfoot.tables.dates import DateOrder, date_order
 
 _ANY_TIME = (date(1900, 1, 1), date(2199, 12, 31))
@@ -69,16 +69,16 @@ def _assemble(papers: Papers, order: DateOrder | None) -> Period | None:
     usual_order = date_order(row.evidence.text for row in rows) or charter_order
     entries = Entries(papers, order or charter_order or usual_order)
     span = entries.period()
-    charter = read_charter(entries, papers, span)
+    base = read_base(entries, papers)
+    charter = read_charter(entries, papers, span, base.basis or "gross of delivery")
     balance = entries.balance()
     tables = Tables(papers, Conventions(charter.currency, order, usual_order))
 
-    base = _base_rule(entries)
-    reserved = tuple(heading for heading, _ in base.columns)
     names = ("stores", "sales", "roster", "remittances")
-    schedule = Schedule(papers, charter, span or _ANY_TIME, base)
-    has_stores = schedule.read([cells for name in names for cells in tables.open(name, reserved)[:1]])
+    schedule = Schedule(papers, span or _ANY_TIME, charter.terms.billing, base)
+    has_stores = schedule.read([cells for name in names for cells in tables.open(name, base.headings)[:1]])
     stores, terms = _stores_and_terms(schedule, entries, tables, papers) if has_stores else ((), ())
+    refuse_mixed_intervals(charter.terms, terms, papers)
 
     accounts, groups = read_accounts(tables.open("accounts"))
     spend = [row for cells in tables.open("spend") for row in read_spend(cells, accounts, charter.eligible)]
@@ -106,18 +106,10 @@ def _with_groups(charter: Charter, groups: dict[str, str]) -> Charter:
     return replace(charter, report_groups=tuple(groups.items())) if groups else charter
 
 
-def _base_rule(entries: Entries) -> BaseRule:
-    signs = (("base_adds", 1), ("base_subtracts", -1))
-    columns = tuple(
-        (name, sign) for term, sign in signs for name in entries.optional(term, wording.read_headings) or ()
-    )
-    return BaseRule(columns, entries.has("base"), entries.read("sales_basis", wording.read_basis))
-
-
 def _stores_and_terms(
     schedule: Schedule, entries: Entries, tables: Tables, papers: Papers
 ) -> tuple[tuple[Store, ...], tuple[Terms, ...]]:
-    stated = entries.variances()
+    stated = [*entries.variances(), *schedule.terms]
     waivers: dict[str, date] = {}
     for terms, waiver_end in (row for cells in tables.open("terms") for row in read_terms(cells)):
         stated.append(terms)

@@ -1,16 +1,17 @@
 """The spend table, and the `accounts` table that gives ledger accounts their categories."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
-from crossfoot.fund.model import Allocation, Note
+from crossfoot.fund.model import Allocation, Doubt, Note
 from crossfoot.fund.reading.cells import Cells
 from crossfoot.fund.result import ReportGroup
 from crossfoot.tables.headings import fold
 from crossfoot.tables.sheets import Row
 
 _NUMBERED = re.compile(r"(\d[\d.-]*)\W*(.*)", re.DOTALL)
+_CREDIT_TYPE = re.compile(r"(?:vendor |supplier |bill )?(?:credit(?: memo| note)?|refund)", re.IGNORECASE)
 _NO_CATEGORY = ("uncategorised", "uncategorized", "uncategorizedexpense", "unclassified", "unassigned", "suspense")
 
 
@@ -47,14 +48,26 @@ def read_spend(cells: Cells, accounts: Mapping[str, str], eligible: Sequence[str
             and any(category.casefold().startswith(f"{e.casefold()} ") for e in eligible)
         ):
             cells.refuse(row, "The category and the payee run together.", "Put two spaces between them.", category)
-        allocations.append(
-            Allocation(name, cells.date(row, "date"), category, payee, _amount(cells, row), row.evidence)
-        )
+        allocation = Allocation(name, cells.date(row, "date"), category, payee, _amount(cells, row), row.evidence)
+        allocations.append(allocation)
+        cells.papers.doubts += _marks(cells, row, allocation)
         for memo in cells.texts(row, "memo"):
             if re.search(r"contribut|remit|\bdues\b|\blevy\b", memo, re.IGNORECASE):
                 cells.papers.add_aside(Note(memo, row.evidence))
+    amounts = [allocation.amount_cents for allocation in allocations]
+    if amounts and max(amounts) <= 0 and min(amounts) < 0:
+        reason = "Every line of spend is negative, so each is read as a vendor's credit. Write spend as positive."
+        cells.papers.doubts.append(Doubt("spend_sign", "spend", reason, (cells.header.evidence,)))
     cells.finish()
     return allocations
+
+
+def _marks(cells: Cells, row: Row, line: Allocation) -> Iterator[Doubt]:
+    if line.amount_cents > 0 and _CREDIT_TYPE.fullmatch(kind := cells.text(row, "type")):
+        reason = f"{line.id} is marked '{kind}', but is positive and counts as spend. Write a credit as negative."
+        yield Doubt("spend_sign", line.id, reason, (row.evidence,))
+    if fold(cells.text(row, "related")) in ("yes", "y", "true", "x", "1"):
+        yield Doubt("related_party", line.id, f"{line.id} is marked as paid to a related party.", (row.evidence,))
 
 
 def _amount(cells: Cells, row: Row) -> int:

@@ -1,12 +1,12 @@
 """The `terms` table: dated rates, fees and waivers, for one store or for all."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
-from crossfoot.fund.model import Doubt, Terms
+from crossfoot.fund.model import Doubt, Note, Terms
 from crossfoot.fund.reading import wording
 from crossfoot.fund.reading.cells import Cells, is_nothing, store_key
 from crossfoot.fund.reading.papers import Papers
@@ -14,6 +14,7 @@ from crossfoot.tables.headings import fold
 from crossfoot.tables.sheets import Row
 
 _FEES = ("flat", "minimum", "maximum")
+PRICES = ("rate", "tiers", *_FEES)
 _EVERY_STORE = ("all", "allstores", "everystore")
 
 
@@ -37,7 +38,7 @@ def read_terms(cells: Cells) -> list[tuple[Terms, date | None]]:
     if not cells.require("store"):
         return []
     cells.require_single("rate", "waiver_end", *_FEES)
-    rows = [(_row_terms(cells, row), cells.date(row, "waiver_end")) for row in cells.rows]
+    rows = [(_dated_terms(cells, row), cells.date(row, "waiver_end")) for row in cells.rows]
     for column in cells.unread_columns():
         if any(character.isdigit() for row in cells.rows for character in row.cell(column)):
             heading = cells.header.cell(column)
@@ -50,20 +51,26 @@ def read_terms(cells: Cells) -> list[tuple[Terms, date | None]]:
     return rows
 
 
-def _row_terms(cells: Cells, row: Row) -> Terms:
+def _dated_terms(cells: Cells, row: Row) -> Terms:
+    store = cells.text(row, "store")
+    if not store:
+        cells.refuse(row, "These terms name no store.", "Name the store, or write 'all'.")
+    for remark in cells.texts(row, "remark"):
+        cells.papers.add_aside(Note(f"{store}: {remark}", row.evidence))
+    whose = None if store == "*" or fold(store) in ("", *_EVERY_STORE) else store
+    return read_row_terms(cells, row, whose, (cells.date(row, "start"), cells.date(row, "end")))
+
+
+def read_row_terms(cells: Cells, row: Row, store: str | None, dates: tuple[date | None, date | None]) -> Terms:
     def fee(field: str) -> int | None:
         column = cells.column(field)
         mark = None if column is None else cells.mark(column)
         return cells.read(row, field, lambda text: wording.read_fee(text, mark, cells.currency))
 
-    store = cells.text(row, "store")
-    if not store:
-        cells.refuse(row, "These terms name no store.", "Name the store, or write 'all'.")
     terms = Terms(
         row.evidence,
-        store=None if store == "*" or fold(store) in ("", *_EVERY_STORE) else store,
-        start=cells.date(row, "start"),
-        end=cells.date(row, "end"),
+        store,
+        *dates,
         rate=cells.rate(row, "rate"),
         tiers=cells.read(row, "tiers", lambda text: wording.read_tiers(text, cells.currency)),
         flat_cents=fee("flat"),
@@ -90,21 +97,41 @@ def attach_terms(stated: Iterable[Terms], stores: Mapping[str, str], papers: Pap
     return tuple(attached)
 
 
+def _stated(terms: Terms) -> dict[str, object]:
+    price = (terms.rate, terms.tiers, terms.flat_cents)
+    values = {
+        "rate": None if price == (None,) * 3 else price,
+        "minimum": terms.minimum_cents,
+        "maximum": terms.maximum_cents,
+    }
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def _refuse_collisions(attached: list[Terms], papers: Papers) -> None:
-    """A later start overrules an earlier one, so only two values from the same day cannot be told apart."""
-    by_start = defaultdict(list)
-    for terms in attached:
-        way = (terms.rate, terms.tiers, terms.flat_cents)
-        values = {
-            "rate": None if way == (None,) * 3 else way,
-            "minimum": terms.minimum_cents,
-            "maximum": terms.maximum_cents,
-        }
-        for name, value in values.items():
-            if value is not None:
-                by_start[terms.store, terms.start, name].append((value, terms))
-    for (store, _, name), stated in by_start.items():
-        for (value, first), (other, second) in pairwise(sorted(stated, key=lambda pair: pair[1].end or date.max)):
-            if value != other and first.end == second.end:
+    """A later start overrules open-ended terms, and a short span a longer one around it. Other overlaps collide."""
+    by_store = defaultdict(list)
+    for terms in sorted(attached, key=lambda terms: terms.days):
+        for name, value in _stated(terms).items():
+            by_store[terms.store, name].append((value, terms))
+    for (store, name), stated in by_store.items():
+        for (value, first), (other, second) in pairwise(stated):
+            (start, end), (next_start, next_end) = first.days, second.days
+            if value != other and (first.days == second.days or start < next_start <= end < next_end):
                 message = f"{store or 'Every store'} has another {name} for the same dates, at {first.evidence.place}."
-                papers.refuse(second.evidence, message, "Keep one, or give each its own From date.")
+                papers.refuse(second.evidence, message, "Give each its own dates. Tiers go in one cell headed Tiers.")
+
+
+def refuse_mixed_intervals(system: Terms, stated: Sequence[Terms], papers: Papers) -> None:
+    """A store has one billing interval at a time, so a weekly minimum cannot stand under a monthly maximum."""
+    fixed = defaultdict(list)
+    for terms in (system, *stated):
+        if terms.billing:
+            fixed[terms.store].append(terms)
+    for terms in (each for each in stated if each.billing):
+        for other in (*fixed[None], *(fixed[terms.store] if terms.store else ())):
+            together = terms.days[0] <= other.days[1] and other.days[0] <= terms.days[1]
+            left_standing = set(_stated(other)) - set(_stated(terms)) - ({"rate"} if other.rate is not None else set())
+            if other.billing != terms.billing and together and left_standing:
+                place = other.evidence.place
+                message = f"These terms are by the {terms.billing}, but those at {place} are by the {other.billing}."
+                papers.refuse(terms.evidence, message, "State each of this store's fees here, for one interval.")

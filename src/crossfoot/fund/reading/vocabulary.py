@@ -63,10 +63,10 @@ CHARTER = _vocabulary(
     waiver="opening waiver, waiver",
     split_waiver="split waiver, split waivers, waiver split, prorate waiver, mid-period waiver",
     cap="administration fee cap, administration cap, admin fee cap, admin cap, administrative fee cap",
-    cap_tested="cap tested, administration cap tested, cap basis, admin cap basis",
+    cap_tested="cap tested, administration cap tested, cap basis, admin cap basis, administration cap basis",
     year_start="year start, fund year start, fiscal year start",
-    year_received="received earlier in the year",
-    year_admin="administration earlier in the year",
+    year_received="received earlier in the year, ytd contributions",
+    year_admin="administration earlier in the year, ytd administration",
     eligible="eligible spend, eligible categories, eligible spend categories, allowed spend, permitted spend",
     related="related parties, related party, related party payees",
     rounding="rounding, rounding rule",
@@ -81,7 +81,11 @@ _STORE = (
     "store, store id, store no, store number, store code, unit, unit no, unit number, unit id, location id, "
     "location no, site id, site no, restaurant no, restaurant number, location, site, restaurant"
 )
-_WAIVER_END = "waiver end, waiver end date, waiver ends, opening waiver end, opening waiver end date, waiver until"
+_WAIVER_END = (
+    "waiver end, waiver end date, waiver ends, opening waiver end, opening waiver end date, opening waiver ends, "
+    "waiver until, waiver to, waived until, waiver expires, waiver expiry"
+)
+_CONTRACTED = "contracted rate, contract rate, agreed rate, variance rate"
 
 STORES = _vocabulary(
     store=_STORE,
@@ -108,13 +112,17 @@ STORES = _vocabulary(
     opened="open date, opened, opening date, date opened",
     closed="close date, closed, closing date, date closed",
     arrears="opening arrears, arrears, arrears brought forward",
+    period="period, sales period",
+    currency="currency",
+    rate=_CONTRACTED,
+    **_PER_INTERVAL,
 )
 
 TERMS = _vocabulary(
     store=_STORE,
     start="from, start, start date, effective from, effective date, effective",
     end="to, end, end date, effective to, until",
-    rate="contracted rate, rate, contribution rate, ad %, variance, variance rate",
+    rate=f"{_CONTRACTED}, rate, contribution rate, ad %, variance",
     waiver_end=_WAIVER_END,
     remark="note, notes, reason, why, memo, comment, franchisee, agreement",
     **_PER_INTERVAL,
@@ -130,6 +138,9 @@ SPEND = _vocabulary(
     debit="debit",
     credit="credit",
     memo="memo, description, note, notes",
+    type="type, transaction type",
+    related="related party",
+    currency="currency",
 )
 
 ACCOUNTS = _vocabulary(

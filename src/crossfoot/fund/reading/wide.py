@@ -2,12 +2,12 @@
 
 import re
 
-from crossfoot.tables.dates import DATE_PATTERN, MONTH_PATTERN
+from crossfoot.fund.reading.intervals import MONTH
+from crossfoot.tables.dates import DATE_PATTERN
 from crossfoot.tables.headings import Vocabulary, find_table
 from crossfoot.tables.sheets import Row, Sheet
 
 _WEEK = re.compile(rf"(?:w/?e|week end(?:ing|ed)?)?[ :]*({DATE_PATTERN})", re.IGNORECASE)
-_MONTH = re.compile(rf"((?:{MONTH_PATTERN})[- ]\d\d(?:\d\d)?|\d{{4}}-\d\d)", re.IGNORECASE)
 
 
 def lengthen(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
@@ -17,12 +17,12 @@ def lengthen(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
         return sheet
     headings = table.header.cells
     dated = {
-        i: found[1] for i, text in enumerate(headings) if (found := _WEEK.fullmatch(text) or _MONTH.fullmatch(text))
+        i: found[1] for i, text in enumerate(headings) if (found := _WEEK.fullmatch(text) or MONTH.fullmatch(text))
     }
     if len(dated) < 2:
         return sheet
     # A spreadsheet keeps a month as its first day, and weeks are never all on the first.
-    monthly = all(_MONTH.fullmatch(text) or re.fullmatch(r"\d{4}-\d\d-01", text) for text in dated.values())
+    monthly = all(MONTH.fullmatch(text) or re.fullmatch(r"\d{4}-\d\d-01", text) for text in dated.values())
     kept = [i for i in range(max(len(row.cells) for row in sheet.rows)) if i not in dated]
     names = (re.sub(r"(?i)^total\b.*", "Row total", table.header.cell(i)) for i in kept)
     rows = [*table.titles, Row((*names, "Month" if monthly else "Week ending", "Amount"), table.header.evidence)]

@@ -28,7 +28,8 @@ _NO_VARIANCE = re.compile(
     r"(?:none|n/?a|-)?[ ,]*(?:all (?:other )?stores (?:are )?at the system rate)?\.?", re.IGNORECASE
 )
 _TIER = re.compile(
-    r"(.+?)(?: (up to|to|on the first|on the next|above|over|from) (.+)| (?:above|thereafter|after|on the rest))?",
+    r"(.+?)(?: (up to|to|on (?:the )?first|on (?:the )?next|above|over|from) (.+)"
+    r"| (?:above|thereafter|after|on the rest))?",
     re.IGNORECASE,
 )
 
@@ -89,6 +90,8 @@ def read_billing(text: str) -> Billing:
 
 def read_fee(text: str, mark: Mark | None, currency: str) -> int:
     """`125.00`, or `125.00 a week`."""
+    if re.search(r"year|annu", text, re.IGNORECASE):
+        raise BadValue("A fee or limit for a whole year is not supported.", "State it for a week, month or period.")
     match = _whole(_PER, text)
     cents = read_cents(match[1] if match[2] or match[3] else text, mark, currency)
     if cents < 0:
@@ -113,16 +116,19 @@ def read_tiers(text: str, currency: str) -> tuple[Tier, ...]:
     remedy = "Write the tiers from the lowest, like: 3% up to 20,000.00; 2% above."
     tiers: list[Tier] = []
     floor: int | None = 0
-    for part in re.split(r";|, (?=[\d.]+ ?%)", text):
-        rate, word, amount = _whole(_TIER, part).groups()
-        limit = read_cents(amount, None, currency) if amount else None
+    for part in re.split(r"(?:;|,)(?: then)? (?=[\d.]+ ?%)|;", text):
+        try:
+            written, word, amount = _whole(_TIER, part).groups()
+            rate, limit = read_rate(written), read_cents(amount, None, currency) if amount else None
+        except BadValue:
+            raise BadValue(f"'{part.strip()}' is not a tier.", remedy) from None
         is_ceiling = bool(word) and word.lower().endswith(("to", "first", "next"))
         if limit is not None and word.lower().endswith("next"):
             limit += floor or 0
         start = floor if is_ceiling or limit is None else limit
         if start is None or floor not in (None, start) or (tiers and start <= tiers[-1].from_cents):
             raise BadValue(f"The tiers '{text}' leave a gap or overlap.", remedy)
-        tiers.append(Tier(start, read_rate(rate)))
+        tiers.append(Tier(start, rate))
         floor = limit if is_ceiling else None
     if floor is not None:
         raise BadValue(f"The tiers '{text}' give no rate for sales above the last one.", remedy)
@@ -132,7 +138,7 @@ def read_tiers(text: str, currency: str) -> tuple[Tier, ...]:
 def read_variances(text: str) -> list[tuple[str, Decimal]]:
     """`none; ...` or `STR-1 at 2.75 pct (why); STR-2 at ...`"""
     variances = []
-    for part in re.sub(r"\([^()]*\)", "", text).split(";"):
+    for part in re.split(r";|(?:,| and)(?= \S+ at \d)", re.sub(r"\([^()]*\)", "", text)):
         if _NO_VARIANCE.fullmatch(squeeze(part)):
             continue
         if not (match := _VARIANCE.fullmatch(squeeze(part))):
@@ -142,16 +148,18 @@ def read_variances(text: str) -> list[tuple[str, Decimal]]:
     return variances
 
 
-def read_span(text: str, order: DateOrder | None) -> tuple[date, date]:
+def read_span(text: str, order: DateOrder | None, *, open_ended: bool = False) -> tuple[date, date]:
     dates = find_dates(squeeze(text))
+    if open_ended and len(dates) == 1 and not re.match(r"(?i)to|until|through", text):
+        return read_date(dates[0], order), date.max
     if len(dates) != 2:
         raise BadValue(f"'{text}' is not two dates.", "Write it like 2026-05-01 to 2026-07-31.")
     return read_date(dates[0], order), read_date(dates[1], order)
 
 
 def read_list(text: str) -> tuple[str, ...]:
-    """Items are parted by semicolons or line breaks, or else by commas."""
-    items = re.split(r"[;\n]" if ";" in text else r"[,\n]", text)
+    """Items are parted by semicolons or line breaks, or else by commas that stand outside brackets."""
+    items = re.split(r"[;\n]" if ";" in text else r"\n|,(?![^()]{0,200}\))", text)
     return tuple(item for raw in items if (item := " ".join(raw.split()).removeprefix("and ").strip(".")))
 
 
