@@ -46,8 +46,8 @@ def test_findings_are_stated_whatever_the_register_says(tmp_path, write):
     write_period(tmp_path / "all" / "frozen"), write_period(tmp_path / "all" / "lapsed", stores=SHORT_AND_OVER)
     (tmp_path / "register.csv").write_text("id,register\nfrozen,in_audit\nlapsed,expired\n")
     rows, _ = write(*fund.check(tmp_path / "all", register=tmp_path / "register.csv"))
-    assert rows["Holds"][-2][:3] == ["frozen", "FROZEN", "No finding"]
-    assert rows["Not raised"][-2][:5] == ["lapsed", "NO-COVENANT", "Contribution short", "STR-1", 200]
+    assert rows["Holds"][-2][:3] == ["frozen", "AF-2", "No finding"]
+    assert rows["Not raised"][-2][:5] == ["lapsed", "AF-3", "Contribution short", "STR-1", 200]
 
 
 @pytest.mark.parametrize("copies", [1, 2])

@@ -226,7 +226,7 @@ def _bank_assumptions(periods: Sequence[PeriodResult]) -> Iterator[str]:
     for noun, lines in (("bank credit", credits), ("bank debit", debits)):
         if lines:
             total = money(sum(lines.values()), periods[0].currency)
-            yield f"Left out, since no paper explains it: {total} in {count(len(lines), noun)}."
+            yield f"Not in these figures, since no paper explains it: {total} in {count(len(lines), noun)}."
 
 
 def taken_on_trust(results: Sequence[PeriodResult]) -> list[str]:

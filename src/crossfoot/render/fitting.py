@@ -3,10 +3,11 @@
 import textwrap
 from collections.abc import Sequence
 
-from crossfoot.render.table import Cell, Table, Text, is_figure, shown
+from crossfoot.render.table import Cell, Table, Text, shown
 
 # Widths are in digits of the workbook's font, and heights in points.
-_WIDTH_MIN, _WIDTH_MAX, _SHEET_WIDTH = 8, 42, 112
+_WIDTH_MIN, _WIDTH_MAX = 8, 40
+_SHEET_WIDTH_MIN, _SHEET_WIDTH_LEGIBLE = 112, 175
 _MARGIN, _FILTER_BUTTON = 3, 1.5
 _LINE_HEIGHT, _HEIGHT_MAX = 12.75, 409
 
@@ -22,11 +23,11 @@ def column_widths(tables: Sequence[Table]) -> list[float]:
             for at, cell in enumerate(row):
                 wanted[at] = max(wanted[at], _width(cell) + _MARGIN)
     widths = [min(width, _WIDTH_MAX) for width in wanted]
-    spare = max(_SHEET_WIDTH - sum(widths), 0)
+    spare = max(_SHEET_WIDTH_LEGIBLE - sum(widths), 0)
     cut = [want - width for want, width in zip(wanted, widths, strict=True)]
     given = min(spare / (sum(cut) or 1), 1)
     widths = [width + lost * given for width, lost in zip(widths, cut, strict=True)]
-    return [width * max(_SHEET_WIDTH / sum(widths), 1) for width in widths]
+    return [width * max(_SHEET_WIDTH_MIN / sum(widths), 1) for width in widths]
 
 
 def row_height(cells: Sequence[Cell], widths: Sequence[float]) -> float:
@@ -36,16 +37,18 @@ def row_height(cells: Sequence[Cell], widths: Sequence[float]) -> float:
 
 def _width(cell: Cell) -> float:
     text = shown(cell)
+    if not isinstance(cell, str | Text):
+        return len(text)
     if isinstance(cell, Text) and cell.tone == "quote":
         return len(text) * 0.9
     bold = isinstance(cell, Text) and cell.tone != "plain"
-    capitals = sum(map(str.isupper, text))
-    return (len(text) + capitals * 0.3) * (1.03 if bold else 1)
+    capitals, narrow = sum(map(str.isupper, text)), sum(map(text.count, " ijltfr"))
+    return (len(text) + capitals * 0.3 - narrow * 0.35) * (1.06 if bold else 1)
 
 
 def _lines(cell: Cell, room: float) -> int:
-    text, width = "" if is_figure(cell) else shown(cell), _width(cell)
-    if not text or (width <= room + 0.01 and "\n" not in text):
+    text = str(cell) if isinstance(cell, str | Text) else ""
+    if not text or ((width := _width(cell)) <= room + 0.01 and "\n" not in text):
         return 1
     chars = max(int(len(text) * room / width), 1)
     return sum(len(textwrap.wrap(line, chars)) or 1 for line in text[:4_000].splitlines())

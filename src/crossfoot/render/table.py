@@ -115,7 +115,8 @@ class Table:
 
     def figure_columns(self) -> set[int]:
         """The columns that hold figures, and so are set to the right."""
-        return {at for row in self.rows for at, cell in enumerate(row) if is_figure(cell)}
+        columns = enumerate(self.columns)
+        return {at for at, column in columns if column.total or any(is_figure(row[at]) for row in self.rows)}
 
     def totals(self) -> list[list[Value]]:
         """One row for each currency, since currencies are never added together."""

@@ -162,4 +162,4 @@ def _remark(link: Link) -> Cell:
         return Text("not stated", "warn")
     if link.result.totals.opening_balance_cents is None:
         return "not stated, so carried from the period before"
-    return "as stated" if link.carried_cents is None else "as stated, and agrees with the period before"
+    return "as stated" if link.carried_cents is None else "agrees with the period before"

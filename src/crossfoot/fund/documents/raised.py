@@ -1,6 +1,6 @@
 """The schedules of what was raised: exceptions, holds, items to review, decisions, and the lines behind them."""
 
-from crossfoot.fund.documents.scope import Amount, Columns, Rows, Scope, position, summed
+from crossfoot.fund.documents.scope import Amount, Columns, Rows, Scope, summed
 from crossfoot.fund.result import Action, PeriodResult
 from crossfoot.fund.words import FINDINGS
 from crossfoot.render.table import Table
@@ -25,21 +25,20 @@ def findings(scope: Scope, action: Action) -> Table:
     def rows(result: PeriodResult, amount: Amount) -> Rows:
         if result.action != action:
             return
-        standing = [position(result)] * (not scope.single)
+        rule = [result.rule] * (not scope.single)
         for finding in result.findings:
             cents = finding.amount_cents
             column = 2 if finding.finding in _ON_SPEND else 1 if cents < 0 else 0
             figures = [amount(abs(cents)) if at == column else None for at in range(3)]
             named = FINDINGS[finding.finding], finding.subject
-            yield [*standing, *named, *figures, finding.arithmetic, *scope.cite(finding.evidence[0])]
+            yield [*rule, *named, *figures, finding.arithmetic, *scope.cite(finding.evidence[0])]
         if not result.findings and action != "NO-FLAG":
-            rule = f"Rule {result.rule}: {result.rule_text}"
-            yield [*standing, FINDINGS["none"], None, None, None, None, rule, None, None]
+            yield [*rule, FINDINGS["none"], None, None, None, None, result.rule_text, None, None]
 
     title, note, empty = _SCHEDULES[action]
     figures = summed("Short", "Overpaid", "Ineligible")
     columns: Columns = [
-        *["Position"] * (not scope.single),
+        *["Rule"] * (not scope.single),
         "Finding",
         "Subject",
         *figures,

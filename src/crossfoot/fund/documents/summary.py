@@ -1,8 +1,8 @@
 """The workpaper's first and last pages: the result, and what it rests on."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from crossfoot.core.evidence import Input
 from crossfoot.fund.chain import by_fund
@@ -106,15 +106,16 @@ def periods(scope: Scope) -> Table:
     note = f"{actions['FLAG']:,} flagged, {actions['HOLD']:,} held, {actions['NO-FLAG']:,} not flagged."
     figures = summed("Required", "Received", "Short", "Overpaid", "Net shortfall", "Ineligible spend")
     columns: Columns = [*["Fund"] * several, "Ends", "Position", "Action", "Rule", *figures, "Headline finding"]
-    table = scope.table("Summary", columns, rows, note, "No period could be read.")
-    if not scope.not_read:
-        return table
-    return replace(table, note=f"{note} Not read, and in no figure: {', '.join(each.id for each in scope.not_read)}.")
+    if any("tolerated" in store.parts for result in scope.read for store in result.stores):
+        note += " The figures include differences within the charter's tolerance, which raise nothing."
+    if scope.not_read:
+        note += f" Not read, and in no figure: {', '.join(each.id for each in scope.not_read)}."
+    return scope.table("Summary", columns, rows, note, "No period could be read.")
 
 
 def rules(scope: Scope) -> Table:
     used = {result.rule: result.rule_text for result in scope.read}
-    ordered = sorted(used.items(), key=lambda rule: (len(rule[0]), rule[0]))
+    ordered = sorted(used.items(), key=lambda rule: re.sub(r"\d+", lambda number: number[0].zfill(9), rule[0]))
     return Table("Rules applied", [Column("Rule"), Column("Text")], ordered)
 
 
