@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from crossfoot.cli import audit, bank, evals, fund, history, serve, settlement
+from crossfoot.cli import agent, audit, bank, demo, evals, fund, history, serve, settlement
 from crossfoot.cli.common import group
 
 app = group(
@@ -12,6 +12,7 @@ app = group(
     "Exit status: 0 nothing to raise, 1 something raised or needing review, 2 bad input or usage.",
     "crossfoot demo",
 )
+app.add_typer(demo.app)
 app.add_typer(fund.app, name="fund")
 app.add_typer(bank.app, name="bank")
 app.add_typer(settlement.app, name="settlement")
@@ -19,6 +20,7 @@ app.add_typer(audit.app, name="audit")
 app.add_typer(history.app, name="history")
 app.add_typer(evals.app, name="eval")
 app.add_typer(serve.app)
+app.add_typer(agent.app)
 
 
 def _print_version(asked: bool) -> None:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from crossfoot.core.files import refuse_overwriting, writing
 from crossfoot.core.records import to_json
+from crossfoot.fund import export
 from crossfoot.fund.result import PeriodError, PeriodResult
 from crossfoot.render.text import csv_cell
 
@@ -51,10 +52,8 @@ def write_files(
     for output in outputs:
         refuse_overwriting(output, inputs)
     if figures:
-        from crossfoot.fund.figures import to_figures
-
         with writing(figures) as scratch:
-            scratch.write_text(to_json(to_figures(read), indent=2) + "\n", encoding="utf-8")
+            scratch.write_text(to_json(export.figures(read), indent=2) + "\n", encoding="utf-8")
     if workbook:
         from crossfoot.fund.documents import write_workbook
 

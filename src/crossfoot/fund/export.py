@@ -10,10 +10,10 @@ from crossfoot.core.money import to_decimal
 from crossfoot.fund.result import PeriodResult, StoreResult
 
 _METRICS = {
-    "required": ["required contribution", "required contributions", "contributions required", "due", "owed", "owes"],
+    "required": ["required contribution", "required contributions", "contributions required", "due", "owed"],
     "remitted": ["remittance", "remittances", "recorded as remitted", "scheduled remittance"],
     "received": ["receipts", "contributions received", "collected", "cash received", "paid", "contributed", "banked"],
-    "shortfall": ["short", "short by", "contribution shortfall", "underpaid", "underpayment", "shortage"],
+    "shortfall": ["short", "short by", "contribution shortfall", "underpaid", "underpayment", "still owes"],
     "overpayment": ["overpaid", "prepaid", "prepayment", "over-contributed"],
     "sales base": ["contribution base", "base"],
     "sales reported": ["sales", "reported sales"],
@@ -31,7 +31,7 @@ _METRICS = {
 _LEGAL_FORM = re.compile(r",? (?:llc|l\.l\.c|inc|ltd|llp|lp|co|corp|plc|gmbh|pty ltd)\.?$", re.IGNORECASE)
 
 
-def to_figures(results: Sequence[PeriodResult]) -> Figures:
+def figures(results: Sequence[PeriodResult]) -> Figures:
     """Where a fund has several periods, each figure is bound to its period's id."""
     dated = len({_fund_name(result) for result in results}) < len(results)
     bindings = [
@@ -82,8 +82,8 @@ def _figures_of(result: PeriodResult) -> Iterator[tuple[str, str, Decimal]]:
     for row in result.spend:
         if ids[row.allocation] == 1 and row.allocation not in amounts:
             amounts[row.allocation] = {"spend": row.amount_cents, "ineligible spend": row.ineligible_cents}
-    for subject, figures in amounts.items():
-        for metric, cents in figures.items():
+    for subject, metrics in amounts.items():
+        for metric, cents in metrics.items():
             if cents is not None:
                 yield subject, metric, to_decimal(cents, result.currency)
 

@@ -1,0 +1,116 @@
+"""The tools. Each docstring is what an assistant reads about its tool."""
+
+from typing import Any, Literal
+
+from crossfoot import audit, fund, history, settlement
+from crossfoot.agent.folders import Folders
+from crossfoot.agent.replies import Replies
+from crossfoot.core.files import StrPath
+from crossfoot.core.money import money
+from crossfoot.core.records import to_data
+from crossfoot.fund.result import PeriodError, PeriodResult
+from crossfoot.fund.words import FINDINGS, standing
+
+Reply = dict[str, Any]
+
+
+class Tools:
+    def __init__(self, folders: Folders, replies: Replies, db: StrPath | None) -> None:
+        self._folders, self._replies, self._db = folders, replies, db
+
+    def fund_check(
+        self,
+        paths: list[str],
+        register: str | None = None,
+        rulebook: str | None = None,
+        bank: list[str] | None = None,
+        account: str | None = None,
+        date_order: Literal["dmy", "mdy"] | None = None,
+    ) -> Reply:
+        """Reconcile advertising-fund periods: did each store pay, did the cash arrive, was the spend allowed?
+
+        A path is a pack, a workbook, a folder of tables, or a folder of many periods. `bank` names statements.
+        `summary` gives each period's figures ready to quote, and `periods` the full working in minor units.
+        """
+        results = history.check(
+            *self._folders.periods(paths),
+            db=self._db,
+            register=self._folders.optional(register),
+            rulebook=self._folders.optional(rulebook),
+            bank=self._folders.paths(bank or ()),
+            account=account,
+            date_order=date_order,
+        )
+        return self._replies.fit({"summary": [*map(_summary, results)], "periods": [*map(to_data, results)]})
+
+    def settlement_analyze(self, paths: list[str], any_name: bool = False, encoding: str | None = None) -> Reply:
+        """Check that Antom Settlement Detail reports add up, show the fees, and explain any difference."""
+        analysis = settlement.analyze(*self._folders.paths(paths), any_name=any_name, encoding=encoding)
+        return self._replies.fit(to_data(analysis))
+
+    def settlement_query(
+        self, paths: list[str], filters: dict[str, Any], any_name: bool = False, encoding: str | None = None
+    ) -> Reply:
+        """Filter, group and total the rows of Settlement Detail reports, exactly.
+
+        `filters` may have WHERE, GROUP_BY, ORDER_BY, LIMIT and SELECT, for example:
+        {"WHERE": {"column": "transactionType", "op": "=", "value": "REFUND"},
+         "GROUP_BY": {"columns": ["settlementCurrency"],
+                      "aggregations": [{"column": "settlementAmountValue", "function": "SUM"}]}}
+        """
+        result = settlement.query(*self._folders.paths(paths), filters=filters, any_name=any_name, encoding=encoding)
+        return self._replies.fit(to_data(result))
+
+    def settlement_ask(self, question: str) -> Reply:
+        """Look up a fee, transaction type or settlement rule in the knowledge articles."""
+        return self._replies.fit(to_data(settlement.ask(question)))
+
+    def audit_values(self, documents: list[str], figures: str) -> Reply:
+        """Find figures in memos that are misstated or attached to the wrong subject, against a file of true figures."""
+        report = audit.check_values(self._folders.paths(documents), self._folders.path(figures), scope="narrative")
+        return self._replies.fit(to_data(report))
+
+    def audit_citations(self, documents: list[str], records: str | None = None) -> Reply:
+        """Find citations of a record that is missing, superseded or about something else.
+
+        `records` is a folder of decision records or a JSON list. Without it, the fund's rules (AF-1 ...) are used.
+        """
+        cited = self._folders.optional(records) or fund.rule_records()
+        report = audit.check_citations(self._folders.paths(documents), cited, scope="narrative")
+        return self._replies.fit(to_data(report))
+
+    def audit_drift(self, documents: list[str], terms: list[str]) -> Reply:
+        """Find terms that sister documents define differently."""
+        return self._replies.fit(to_data(audit.check_drift(self._folders.paths(documents), terms)))
+
+    def read_result(self, result_name: str, offset: int = 0) -> Reply:
+        """Read on in a result that was too large for one reply. Pass each `next_offset` back until it is null."""
+        return self._replies.read(result_name, offset)
+
+
+def _summary(result: PeriodResult | PeriodError) -> Reply:
+    """Amounts are written out, so that an assistant has no reason to convert minor units itself."""
+    if isinstance(result, PeriodError):
+        return {"id": result.id, "error": result.error}
+
+    def shown(cents: int) -> str:
+        return f"{money(cents, result.currency)} {result.currency}"
+
+    return {
+        "id": result.id,
+        "position": standing(result),
+        "action": result.action,
+        "contribution_shortfall": shown(result.contribution_shortfall_cents),
+        "ineligible_spend": shown(result.ineligible_spend_cents),
+        "required": shown(result.totals.required_cents),
+        "received": shown(result.totals.received_cents),
+        "findings": [
+            {
+                "what": f"{FINDINGS[each.finding]}: {each.subject}, {shown(each.amount_cents)}. {each.arithmetic}",
+                "source": f"{each.evidence[0].place} | {each.evidence[0].text}",
+            }
+            for each in result.findings
+        ],
+        "needs_review": [item.reason for item in result.needs_review],
+        "assumptions": result.assumptions,
+    }
