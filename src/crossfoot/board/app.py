@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from crossfoot.board import api, checking, evaluation, jobs, period, portfolio
+from crossfoot.board import api, audits, checking, evaluation, jobs, period, portfolio, settlements
 from crossfoot.board.replies import fragment, page, refusal
 from crossfoot.board.safety import COOKIE, SIGN_IN, Guard, require_token, same_secret, session_of
 from crossfoot.core.errors import InputError, Problem
@@ -37,7 +37,10 @@ def create_app(db: StrPath | None = None, *, host: str = "127.0.0.1", token: str
     app.add_middleware(Guard, host=host, token=token)
     for kind in (InputError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
-    for router in (_router, *(pages.router for pages in (portfolio, period, checking, evaluation, jobs))):
+    for router in (
+        _router,
+        *(pages.router for pages in (portfolio, period, checking, settlements, audits, evaluation, jobs)),
+    ):
         app.include_router(router, include_in_schema=False)
     app.include_router(api.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

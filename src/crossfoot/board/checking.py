@@ -4,13 +4,14 @@ from typing import cast, get_args
 
 from fastapi import APIRouter, Request, Response
 
+from crossfoot.board.audits import begin_audit
 from crossfoot.board.intake import Options, check_upload
 from crossfoot.board.jobs import Progress, begin
 from crossfoot.board.replies import download, history_of, page
-from crossfoot.board.uploads import receive, scratch_folder
+from crossfoot.board.settlements import begin_analysis
+from crossfoot.board.uploads import named, receive, scratch_folder
 from crossfoot.fund.template import write_template
 from crossfoot.history.portfolio import Selection
-from crossfoot.render.text import count
 from crossfoot.tables.dates import DateOrder
 
 router = APIRouter()
@@ -30,6 +31,11 @@ def template() -> Response:
 @router.post("/check")
 async def check(request: Request) -> Response:
     upload, history = await receive(request), history_of(request)
+    names = [file.name.rpartition("/")[2].lower() for file in upload.all_but()]
+    if names and all(name.endswith((".md", ".docx")) for name in names):
+        return begin_audit(request, upload)
+    if names and all("settlement" in name and not name.endswith(".txt") for name in names):
+        return begin_analysis(request, upload)
     order = upload.fields.get("date_order")
     options = Options(
         upload.fields.get("name"),
@@ -44,4 +50,4 @@ async def check(request: Request) -> Response:
             return f"/?run={run}"
         return f"/periods/{history.page(Selection(run=run), 'newest', 1).periods[0].number}"
 
-    return begin(request, f"Checking {count(len(upload.all_but()), 'file')}", "check", work)
+    return begin(request, named(upload.all_but()), "check", work)

@@ -1,14 +1,28 @@
 """The bundled samples, put through the same steps as an upload."""
 
-from fastapi import FastAPI
+from pathlib import Path
 
+from crossfoot import settlement
+from crossfoot.board import evaluation
+from crossfoot.board.audits import audited
 from crossfoot.board.intake import Options, check_upload
+from crossfoot.board.jobs import Jobs
+from crossfoot.board.settlements import analysed
 from crossfoot.board.uploads import Upload
 from crossfoot.core.files import File
 from crossfoot.fund.demo import DEMO, MEMO
+from crossfoot.fund.figures import to_figures
+from crossfoot.history import History
 
 
-def fill(app: FastAPI) -> None:
-    papers = sorted(path for path in DEMO.rglob("*") if path.is_file() and path != MEMO)
-    files = [File(path.relative_to(DEMO).as_posix(), path.read_bytes()) for path in papers]
-    check_upload(app.state.history, Upload({"file": files}), Options(), save=True)
+def _file(path: Path, folder: Path) -> File:
+    return File(path.relative_to(folder).as_posix(), path.read_bytes())
+
+
+def fill(history: History, jobs: Jobs) -> None:
+    papers = [_file(path, DEMO) for path in sorted(DEMO.rglob("*")) if path.is_file() and path != MEMO]
+    run = check_upload(history, Upload({"file": papers}), Options(), save=True).require_run()
+    memo, report = _file(MEMO, DEMO), _file(settlement.SAMPLE, settlement.SAMPLE.parent)
+    jobs.start(memo.name, "audit", lambda _: audited([memo], to_figures(history.current(run)), f"Run {run}"))
+    jobs.start(report.name, "settlement", lambda progress: analysed([report], progress))
+    jobs.start(evaluation.BUILT_IN, "evaluation", evaluation.run_offline)

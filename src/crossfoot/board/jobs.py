@@ -5,6 +5,7 @@ import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
@@ -25,7 +26,7 @@ class View:
     """A result that is kept in memory, with the files that its page offers."""
 
     template: str
-    context: dict[str, object]
+    context: dict[str, Any]
     downloads: dict[str, Callable[[], bytes]] = field(default_factory=dict)
 
 

@@ -27,7 +27,7 @@ def serve(db: Path | None, host: str, port: int, token: str | None, demo: bool, 
             db = Path(stack.enter_context(TemporaryDirectory(prefix="crossfoot-"))) / "demo.db"
         app = create_app(db, host=host, token=token)
         if demo:
-            fill(app)
+            fill(app.state.history, app.state.jobs)
         sys.setswitchinterval(_SWITCH_SECONDS)
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
         config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=5)

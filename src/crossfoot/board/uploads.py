@@ -1,7 +1,8 @@
 """Uploaded files. A sender's file name is only a label: what reaches the disk is a plain name in a private folder."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -13,8 +14,10 @@ from starlette.requests import Request
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import File
 from crossfoot.history.names import renamed
+from crossfoot.render.text import count
 
 FILES_MAX = 10_000
+_REPEATED = "Two of the files have this name."
 _DEPTH_MAX = 6
 _STEM_BYTES_MAX = 180
 _NOT_PLAIN = re.compile(r"[^\w .,&()+#@'-]")
@@ -83,6 +86,15 @@ def scratch_folder() -> Iterator[Path]:
             raise InputError(*(renamed(problem, Path(folder)) for problem in error.problems)) from None
 
 
+def named(files: Sequence[File]) -> str:
+    return files[0].name if len(files) == 1 else count(len(files), "file")
+
+
+def refuse_repeats(files: Iterable[File]) -> None:
+    if repeated := [name for name, times in Counter(file.name for file in files).items() if times > 1]:
+        raise InputError(*(Problem(_REPEATED, name, remedy="Rename one.") for name in repeated))
+
+
 def stage(folder: Path, files: Iterable[File]) -> list[Path]:
     """Write files whose names came from `label`."""
     paths = []
@@ -93,7 +105,7 @@ def stage(folder: Path, files: Iterable[File]) -> list[Path]:
             with path.open("xb") as stream:
                 stream.write(file.data)
         except (FileExistsError, NotADirectoryError):
-            raise InputError(Problem("Two of the files have this name.", file.name, remedy="Rename one.")) from None
+            raise InputError(Problem(_REPEATED, file.name, remedy="Rename one.")) from None
         except OSError as error:
             raise InputError(Problem(f"Cannot keep it: {error.strerror}.", file.name)) from None
     return paths

@@ -66,6 +66,11 @@ class History:
         with self._database.reading() as connection:
             return store.read_run(connection, run)
 
+    def current(self, run: int) -> list[PeriodResult]:
+        """The latest result of each period that a run holds."""
+        with self._database.reading() as connection:
+            return store.read_current(connection, run)
+
     def request(self, run: int) -> Request:
         with self._database.reading() as connection:
             return store.read_request(connection, run)

@@ -110,6 +110,14 @@ def read_latest(connection: sa.Connection, result: PeriodResult) -> Saved:
     return read_period(connection, read_versions(connection, result)[0])
 
 
+def read_current(connection: sa.Connection, run: int) -> list[PeriodResult]:
+    own = periods.alias()
+    same = periods.c.identity.in_(sa.select(own.c.identity).where(own.c.run == run))
+    return [
+        saved.result for saved in read_saved(connection, SAVED.where(same, periods.c.latest).order_by(periods.c.id))
+    ]
+
+
 def read_request(connection: sa.Connection, run: int) -> Request:
     return from_json(Request, _run_row(connection, run).request)
 

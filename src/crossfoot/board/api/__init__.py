@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from crossfoot.board.api import fund
+from crossfoot.board.api import audits, fund, settlements
 from crossfoot.board.replies import Refusal
 
 _REFUSALS = {
@@ -16,4 +16,5 @@ _REFUSALS = {
 router = APIRouter(
     prefix="/api", responses={status: {"model": Refusal, "description": text} for status, text in _REFUSALS.items()}
 )
-router.include_router(fund.router)
+for _job in (fund, settlements, audits):
+    router.include_router(_job.router)

@@ -10,7 +10,7 @@ function light(link) {
   const highest = Math.min(...lines.map(top));
   const together = top(lines[0]) - highest < papers.clientHeight / 2;
   papers.scrollTop += (together ? highest : top(lines[0])) - top(papers) - papers.clientHeight / 4;
-  document.getElementById("lit").textContent = `${link.title}: ${lines[0].lastChild.textContent}`;
+  document.getElementById("lit").textContent = `${link.title}: ${lines[0].closest("div").lastChild.textContent}`;
 }
 
 document.addEventListener("click", (event) => {

@@ -1,0 +1,58 @@
+"""Settlement reports and questions."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from crossfoot import settlement
+from crossfoot.board.api.bodies import takes
+from crossfoot.board.replies import record
+from crossfoot.board.settlements import staged_reports
+from crossfoot.board.uploads import Upload, receive, scratch_folder
+from crossfoot.history.names import renamed
+from crossfoot.settlement import Analysis, Answer, QueryResult
+
+router = APIRouter(prefix="/settlement", tags=["Settlement"])
+
+_BODY_NAME = "SETTLEMENT_DETAIL.csv"
+_REPORTS = takes(plain="One report, as CSV.", file="Settlement Detail reports, as CSV or XLSX.")
+
+AnyName = Annotated[bool, Query(description="Read a file whose name lacks SETTLEMENT and DETAIL.")]
+
+
+def _over(upload: Upload, call: Callable[..., object], **options: Any) -> Response:
+    with scratch_folder() as scratch:
+        return record(renamed(call(*staged_reports(scratch, upload.all_but()), **options), scratch))
+
+
+@router.post("/analyze", response_model=Analysis, openapi_extra=_REPORTS)
+async def analyze(
+    request: Request,
+    tolerance: Annotated[str, Query(description="How far one row may be off without being a break.")] = "0",
+    any_name: AnyName = False,
+    minor_units: Annotated[bool, Query(description="Read 1450 as 14.50, as early reports mean.")] = False,
+) -> Response:
+    """Check that a payout adds up, show what it cost, and explain any difference."""
+    upload = await receive(request, _BODY_NAME)
+    return await run_in_threadpool(
+        lambda: _over(upload, settlement.analyze, tolerance=tolerance, any_name=any_name, minor_units=minor_units)
+    )
+
+
+@router.post("/query", response_model=QueryResult, openapi_extra=_REPORTS)
+async def query(
+    request: Request,
+    filters: Annotated[str, Query(description="JSON with WHERE, GROUP_BY, ORDER_BY, LIMIT and SELECT.")] = "{}",
+    any_name: AnyName = False,
+) -> Response:
+    """Filter, group and total a report's rows, exactly."""
+    upload = await receive(request, _BODY_NAME)
+    return await run_in_threadpool(lambda: _over(upload, settlement.query, filters=filters, any_name=any_name))
+
+
+@router.get("/ask", response_model=Answer)
+def ask(question: Annotated[str, Query(description="A question, in English.")]) -> Response:
+    """Answer a question about Antom settlement, offline."""
+    return record(settlement.ask(question))
