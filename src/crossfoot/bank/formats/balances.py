@@ -13,8 +13,9 @@ _BREAKS_SHOWN = 5
 
 
 def runs_on(amounts: Sequence[int], balances: Sequence[int]) -> bool:
-    """Whether each balance follows from its neighbour, oldest first or newest first."""
-    return not _breaks(amounts, balances) or not _breaks(amounts[::-1], balances[::-1])
+    """Whether most balances follow from their neighbours, oldest first or newest first."""
+    breaks = min(len(_breaks(amounts, balances)), len(_breaks(amounts[::-1], balances[::-1])))
+    return 2 * breaks < len(amounts) - 1
 
 
 def _breaks(amounts: Sequence[int], balances: Sequence[int | None]) -> list[tuple[int, int]]:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import permutations
 
 from crossfoot.bank import words
 from crossfoot.bank.formats.balances import runs_on
 from crossfoot.core.errors import BadValue, InputError, Problem
+from crossfoot.core.money import minor_units
 from crossfoot.prose.names import words as name_words
-from crossfoot.tables.dates import read_date
+from crossfoot.tables.dates import DateOrder, read_date
 from crossfoot.tables.headings import Vocabulary, fold
 from crossfoot.tables.numbers import decimal_mark, read_amount
 from crossfoot.tables.sheets import Row
@@ -24,6 +26,7 @@ _SAMPLE_ROWS = 200
 _FIGURE_COLUMNS_MAX = 8
 _UNIT = re.compile(r"\s+(?:in |en )?[A-Z]{3}$|\s+euros?$")
 _SIGN_WORD = re.compile(r"(?i:(cr|dr|db)\.? ?)?(.*?\d.*?)(?: ?((?i:cr|dr|db)|[CDSH])\.?)?")
+_TIMESTAMP = re.compile(r"20\d{6}[0-2]\d[0-5]\d[0-5]\d(?:\.\d+)?(?:\[.*\])?")
 _ASK = "Add a heading row such as Date,Description,Amount, or give 'crossfoot bank read' --columns date,text,amount."
 
 
@@ -41,7 +44,11 @@ class Layout:
 
 
 def sign_of(word: str) -> int | None:
-    return {"+": 1, "-": -1}.get(word) or SIGNS.get(fold(word))
+    """The direction that a flag such as `CR`, `Af` or `ACH_DEBIT` gives."""
+    if sign := {"+": 1, "-": -1}.get(word) or SIGNS.get(fold(word)):
+        return sign
+    parts = name_words(word[:40])
+    return SIGNS.get(parts[1]) if len(parts) == 2 and len(parts[1]) > 4 else None
 
 
 def split_sign(text: str) -> tuple[str, int | None]:
@@ -54,13 +61,26 @@ def split_sign(text: str) -> tuple[str, int | None]:
     return (match[2], sign_of(word)) if match and word and not match[2][-1].isalpha() else (text, None)
 
 
+def day_in(text: str, order: DateOrder | None) -> date:
+    """Some banks write a table's dates as OFX does, with the time and zone run on."""
+    return read_date(text[:8] if _TIMESTAMP.fullmatch(text) else text, order)
+
+
 def is_date(text: str) -> bool:
     for order in ("mdy", "dmy"):
         try:
-            return bool(read_date(text, order))
+            return bool(day_in(text, order))
         except BadValue:
             continue
     return False
+
+
+def is_currency(text: str) -> bool:
+    try:
+        minor_units(text)
+    except BadValue:
+        return False
+    return True
 
 
 def is_amount(text: str) -> bool:
@@ -108,7 +128,7 @@ def _layout(
     def values(column: int) -> list[str]:
         return filled[column] if column < width else []
 
-    columns = {field: next(filter(values, found), found[0]) for field, found in named.items()}
+    columns = {field: next(filter(values, found), found[0]) for field, found in named.items() if found}
     if "direction" in columns and _mostly(list(map(is_amount, values(columns["direction"])))):
         columns.setdefault("amount", columns.pop("direction"))  # A "Debit/Credit" column of signed figures.
     if "currency" in columns and any(map(is_date, values(columns["currency"]))):
@@ -128,12 +148,17 @@ def _layout(
     others = [column for column in range(width) if column not in used and filled[column]]
     texts = [c for c in others if c in named.get("text", ()) or not all(is_date(v) or is_amount(v) for v in filled[c])]
     if "amount" in columns and "direction" not in columns:
-        flags = (c for c in texts if _mostly([bool(sign_of(value)) for value in filled[c]]))
+        signs = {c: [sign_of(value) for value in filled[c]] for c in texts}
+        flags = (c for c in texts if -1 in signs[c] and (_mostly(list(map(bool, signs[c]))) or _is_type(header, c)))
         unsigned = not any(re.search(r"[-−–(]", row.cell(columns["amount"])) for row in rows)
         if unsigned and (flag := next(flags, None)) is not None:
             columns["direction"] = flag
     columns.pop("text", None)
     return Layout(titles, header, rows, columns, references, tuple(texts), guessed)
+
+
+def _is_type(header: Row | None, column: int) -> bool:
+    return header is not None and "type" in name_words(header.cell(column))
 
 
 def _twins(header: Row, named: dict[str, list[int]], columns: dict[str, int]) -> str | None:
@@ -179,6 +204,7 @@ def _by_content(rows: Sequence[Row]) -> Layout | None:
         message = "The table has no headings that say which columns hold the money, and its figures do not tell."
         raise InputError(Problem.at(dated[0].evidence, message, remedy=_ASK))
     named = {"date": dates, "reference": [c for c in figures if c not in money.values()]}
+    named["currency"] = [c for c, cells in filled.items() if cells and all(map(is_currency, cells))]
     first = rows.index(dated[0])
     while first and any(is_amount(rows[first - 1].cell(column)) for column in money.values()):
         first -= 1  # A first entry whose date is unreadable is an error, and no title.
@@ -208,8 +234,9 @@ def _money_columns(rows: Sequence[Row], figures: Sequence[int]) -> dict[str, int
         for column in figures
         if len(rows) > 1 and column not in reading.values() and any(amounts) and runs_on(amounts, values[column])
     ]
-    if len(proved) == 1:
-        return proved[0]
+    # Half of the rows can be a debit column's, which is then no amount column on its own.
+    if len(whole := [reading for reading in proved if len(reading) == max(map(len, proved))]) == 1:
+        return whole[0]
     # Cheque and account numbers have neither decimals nor a sign.
     money = [c for c in figures if any(re.search(r"[.,]\d\d?\b|[-+($€£]", row.cell(c)) for row in rows)] or figures
     money = [column for column in money if any(values[column])]

@@ -18,6 +18,7 @@ _TAG = re.compile(r"(?:^|(?<=[\r\n])|(?<=\{4:)|(?<=@@))[ \t\x00-\x03]*:(\d\d[A-Z
 _KNOWN = re.compile(r"1[23]D?|2[0158][A-Z]?|34F|6[0-5][A-Z]?|86|90[CD]|NS")
 _MESSAGE_END = re.compile(r"[\r\n]-(?:\}|XXX|[ \x03]*(?:[\r\n]|$))")
 _AFTER_AMOUNT = re.compile(r"[A-Za-z ]|$")
+_DECIMAL_POINT = re.compile(r"^([\d ]{6,10}[A-Z]{1,3}\d+)\.(?=\d{0,2}[A-Z])")
 _SUBFIELD = re.compile(r"[?>~<](\d\d)")
 _LINE_WIDTH = 65
 
@@ -57,7 +58,7 @@ def _amount(fields: dict[str, Any], currency: str) -> int:
 
 
 def _balance(text: str) -> tuple[int, str, date]:
-    match = _BALANCE.re.fullmatch(text.strip())
+    match = _BALANCE.re.fullmatch(text.strip(" -}\x03\x1a").replace(".", ","))
     if not match:
         raise BadValue("This is not a balance.", "It should read like C260531USD1234,50.")
     currency = match["currency"].upper()
@@ -123,7 +124,7 @@ class _Reader:
             raise BadValue("This entry has no opening balance before it.", "Ask the bank for the MT940 statement.")
         if len(lines) > 1 and not re.search(r"[CD][A-Z]? ?\d", lines[0], re.IGNORECASE):
             lines = [lines[0] + lines[1], *lines[2:]]
-        line = lines[0].strip()
+        line = _DECIMAL_POINT.sub(r"\1,", lines[0].strip())
         match = _ENTRY.re.match(line)
         if not match or not _AFTER_AMOUNT.match(line, match.end("amount")):
             raise BadValue("This is not a readable entry.", "It should read like 2605310531C1234,50NTRFNONREF.")

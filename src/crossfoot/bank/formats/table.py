@@ -7,7 +7,7 @@ from datetime import date
 
 from crossfoot.bank import words
 from crossfoot.bank.formats.balances import check_running
-from crossfoot.bank.formats.columns import MONEY, Layout, find_layout, is_amount, is_date, sign_of, split_sign
+from crossfoot.bank.formats.columns import MONEY, Layout, day_in, find_layout, is_amount, is_date, sign_of, split_sign
 from crossfoot.bank.formats.controls import Problems, check_balances, contradiction, joined
 from crossfoot.bank.formats.titles import Titles, label_of, read_titles
 from crossfoot.bank.model import Entry, Span, Statement
@@ -15,11 +15,12 @@ from crossfoot.core.errors import BadValue, InputError, Problem
 from crossfoot.core.evidence import Evidence
 from crossfoot.core.files import File
 from crossfoot.core.money import minor_units, money
-from crossfoot.tables.dates import DateOrder, date_order, read_date
+from crossfoot.tables.dates import DateOrder, date_order, find_dates
 from crossfoot.tables.headings import fold
 from crossfoot.tables.numbers import Mark, currencies_named, decimal_mark, read_cents
 from crossfoot.tables.sheets import Row, read_sheets
 
+_SECTION = re.compile(r'[",;\s]*(pending|posted) transactions[",;:\s]*$', re.IGNORECASE)
 _UNBOOKED = frozenset(map(fold, words.listed("unbooked")))
 
 
@@ -66,6 +67,7 @@ class _Table:
         self._controls: dict[str, list[tuple[int, Evidence]]] = {"opening": [], "closing": []}
         self._days: list[date] = []
         self._totalled = 0
+        self._pending = False
 
     def _order_elsewhere(self) -> DateOrder | None:
         """The titles and the other date columns are the bank's own. Descriptions are written by anyone."""
@@ -104,37 +106,40 @@ class _Table:
     def _read_row(self, row: Row) -> None:
         header, written = self._layout.header, row.cell(self._at("date"))
         if header and row.cells == header.cells:
-            return None
+            return
         status = row.cell(self._at("status"))
-        if (status and fold(status) in _UNBOOKED) or written.casefold() in _UNBOOKED:
-            return self._note(row, "This row is not booked, and is not counted.")
         text = joined(*(row.cell(column) for column in self._layout.texts))
         dated = written in self._dates or is_date(written)
         label = label_of(text) if dated else next(filter(None, map(label_of, row.cells)), None)
-        if label in self._controls or (label and not dated):
-            return self._control(row, label, dated)
-        if not any(row.cell(column) for column in self._money):
-            return self._without_amount(row, text, dated)
-        if header and any(row.cells[len(header.cells) :]) and not self._ends_in_text(header):
+        if not dated and (section := _SECTION.match(row.evidence.text)):
+            self._pending = section[1].casefold() == "pending"
+        elif self._pending or (status and fold(status) in _UNBOOKED) or written.casefold() in _UNBOOKED:
+            self._note(row, "This row is not booked, and is not counted.")
+        elif label == "totals" and not dated:
+            self._check_total(row)
+        elif label and label in self._controls:
+            self._control(row, label, dated)
+        elif not any(row.cell(column) for column in self._money):
+            self._without_amount(row, text, dated)
+        elif header and any(row.cells[len(header.cells) :]) and not self._ends_in_text(header):
             raise BadValue("The row has more cells than there are headings.", "Put quotes round a value with a comma.")
+        else:
+            self._entries.append(self._entry(row, self._date(written), text))
+
+    def _entry(self, row: Row, day: date, text: str) -> Entry:
         currency = row.cell(self._at("currency")).upper() or self._currency
         if len(currency) != 3:
-            currency = next(iter(currencies_named(f"{currency}1")), currency)
+            named = currencies_named(f"{currency}1") or [currency]
+            currency = self._currency if self._currency in named else named[0]
         minor_units(currency)
+        account = row.cell(self._at("account")).strip("='\"") or self._titles.account
+        reference = joined(*(cell for column in self._layout.references if (cell := row.cell(column)) != "0"))
         balance = row.cell(self._at("balance"))
-        entry = Entry(
-            self._date(written),
-            self._amount(row, currency),
-            currency,
-            row.cell(self._at("account")).strip("='\"") or self._titles.account,
-            joined(*(cell for column in self._layout.references if (cell := row.cell(column)) != "0")),
-            text,
-            row.evidence,
-            balance_cents=self._cents(balance, currency)
-            if any(map(str.isdigit, balance)) and balance[0] != "="
-            else None,
+        stated = any(map(str.isdigit, balance)) and not balance.startswith("=")
+        left = self._cents(balance, currency) if stated else None
+        return Entry(
+            day, self._amount(row, currency), currency, account, reference, text, row.evidence, False, (), left
         )
-        return self._entries.append(entry)
 
     def _ends_in_text(self, header: Row) -> bool:
         """Only then can extra cells be the rest of a description, with every figure still in its place."""
@@ -143,7 +148,7 @@ class _Table:
 
     def _date(self, text: str) -> date:
         if text not in self._dates:
-            self._dates[text] = read_date(text, self._order)
+            self._dates[text] = day_in(text, self._order)
         return self._dates[text]
 
     def _cents(self, text: str, currency: str) -> int:
@@ -175,6 +180,10 @@ class _Table:
     def _without_amount(self, row: Row, text: str, dated: bool) -> None:
         balance = row.cell(self._at("balance"))
         wrapped = text and not any(cell for i, cell in enumerate(row.cells) if i not in self._layout.texts)
+        if not dated and any(row.evidence.text.lstrip('"').startswith(day) for day in find_dates(row.cells[0][:40])):
+            raise BadValue(
+                "The row starts with a date, but is not in columns.", "Separate its cells as the others are."
+            )
         if wrapped and self._entries and not is_amount(text):
             self._entries[-1] = replace(self._entries[-1], text=joined(self._entries[-1].text, text))
         elif dated and not is_amount(balance):  # With a balance, its neighbours show whether money moved.
@@ -183,15 +192,12 @@ class _Table:
             self._note(row, "This row has no amount, and is not an entry.")
 
     def _control(self, row: Row, label: str, dated: bool) -> None:
-        if label == "totals":
-            return self._check_total(row)
         if dated:
             self._days.append(self._date(row.cell(self._at("date"))))
         if balance := row.cell(self._at("balance")):
             self._controls[label].append((self._cents(balance, self._currency), row.evidence))
         elif any(row.cell(column) for column in self._money):
             self._controls[label].append((self._amount(row, self._currency), row.evidence))
-        return None
 
     def _check_total(self, row: Row) -> None:
         """A total is of all the rows above it, or of those since the last total."""

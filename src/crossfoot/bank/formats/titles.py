@@ -7,10 +7,9 @@ from datetime import date
 from functools import lru_cache
 
 from crossfoot.bank import words
-from crossfoot.bank.formats.columns import HEADINGS, MONEY, Layout, is_amount
+from crossfoot.bank.formats.columns import HEADINGS, MONEY, Layout, is_amount, is_currency
 from crossfoot.core.errors import BadValue
 from crossfoot.core.evidence import Evidence
-from crossfoot.core.money import minor_units
 from crossfoot.tables.dates import DATE_PATTERN, DateOrder, find_dates, read_date
 from crossfoot.tables.headings import fold
 from crossfoot.tables.numbers import currencies_named
@@ -54,7 +53,7 @@ def read_titles(layout: Layout, order: DateOrder | None) -> Titles:
             titles.account = titles.account or values[0].strip("='\"")
         if HEADINGS.field(label) == "currency" and values:
             titles.currencies[:0] = _currencies(values[0].upper())
-        titles.currencies += (code for figure in figures for code in currencies_named(figure) if _currencies(code))
+        titles.currencies += (code for figure in figures for code in currencies_named(figure) if is_currency(code))
         with suppress(BadValue):  # A period that cannot be read only leaves the entries to say what is covered.
             days = [read_date(text, order) for text in find_dates(row.evidence.text[:500])]
             if len(days) > 1 and not titles.period:
@@ -67,10 +66,4 @@ def read_titles(layout: Layout, order: DateOrder | None) -> Titles:
 
 
 def _currencies(text: str) -> list[str]:
-    codes = []
-    for unit in _UNIT.findall(text):
-        for code in currencies_named(f"{unit} 1"):
-            with suppress(BadValue):
-                minor_units(code)
-                codes.append(code)
-    return codes
+    return [code for unit in _UNIT.findall(text) for code in currencies_named(f"{unit} 1") if is_currency(code)]

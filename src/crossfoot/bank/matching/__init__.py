@@ -8,6 +8,7 @@ from crossfoot.bank.matching.ledger import Claim, Ledger, Line, distance, doubt,
 from crossfoot.bank.matching.neighbours import Neighbours
 from crossfoot.bank.matching.pairing import pair_off
 from crossfoot.bank.matching.returns import Returns, settle_refunds
+from crossfoot.bank.matching.rivals import doubt_rivals
 from crossfoot.bank.matching.spending import Bill, Spending, cancel_returned_payments
 from crossfoot.bank.matching.subsets import Search
 
@@ -46,12 +47,13 @@ def match(
     spending.by_amount()
     remainders.doubt_named(ledger)
     remainders.doubt_nameless(ledger, search)
-    remainders.doubt_rivals(ledger, search, {line for line, _ in decided})
+    doubt_rivals(ledger, search, {line for line, _ in decided})
 
 
 def _exactly(ledger: Ledger, search: Search) -> None:
     """Every explanation that holds to the cent: by reference, by name with amount, and by amount alone."""
     combining.by_reference(ledger.named())
+    combining.one_of_each(ledger)
     for wide in (False, True):
         pair_off(ledger, (line for line in ledger.named() if len(line.owners or ()) == 1), wide=wide)
         pair_off(ledger, ledger.named(), wide=wide)

@@ -39,6 +39,15 @@ def by_reference(lines: Iterable[Line]) -> None:
             spread(same[:1], claims)
 
 
+def one_of_each(ledger: Ledger) -> None:
+    """Pay one claim of each store that a line names, where those of one date add up to it."""
+    for line in ledger.named():
+        if len(line.owners or ()) > 1:
+            for claims in grouped(ledger.open_claims(line), lambda claim: claim.due).values():
+                if line.left == owed(claims) and stores_of(claims) == line.owners:
+                    spread([line], claims)
+
+
 def batches(ledger: Ledger, lines: Iterable[Line], search: Search, *, wide: bool = False) -> None:
     """Pay several claims from one line, where only one choice of stores fits."""
     nameless: dict[int, list[Claim]] = {}
@@ -82,12 +91,12 @@ def pools(ledger: Ledger, lines: Iterable[Line], *, wide: bool = False) -> None:
         windows = grouped(claims, lambda claim: claim.window(wide))
         for cluster in _clusters(windows):
             first, last = cluster[0][0], max(end for _, end in cluster)
-            _tie([line for line in own if first <= line.day <= last], [c for w in cluster for c in windows[w]])
+            _tie(ledger, [line for line in own if first <= line.day <= last], [c for w in cluster for c in windows[w]])
         days = grouped(own, lambda line: line.day)
         for (first, last), group in sorted(windows.items()) if not wide and len(stores_of(claims)) > 1 else ():
             for day in sorted((day for day in days if first <= day <= last), key=lambda d: distance(d, group[0].due)):
                 if not any(line.contested for line in days[day]):
-                    _tie(days[day], group)
+                    _tie(ledger, days[day], group)
 
 
 def _clusters(windows: Iterable[tuple[int, int]]) -> list[list[tuple[int, int]]]:
@@ -101,8 +110,9 @@ def _clusters(windows: Iterable[tuple[int, int]]) -> list[list[tuple[int, int]]]
     return clusters
 
 
-def _tie(lines: Sequence[Line], claims: Sequence[Claim]) -> None:
+def _tie(ledger: Ledger, lines: Sequence[Line], claims: Sequence[Claim]) -> None:
     if len(lines) > 1 and sum(line.left for line in lines) == owed(claims):
+        ledger.ties.append([claim for claim in claims if claim.open])
         spread(lines, claims)
 
 

@@ -136,9 +136,15 @@ class Ledger:
         ordered = sorted(lines, key=lambda line: line.day)
         self.credits = [line for line in ordered if line.cents > 0]
         self.debits = [line for line in ordered if line.cents < 0]
+        self.ties: list[Sequence[Claim]] = []
+        """Claims that were paid together from several lines, with nothing to say which line paid which."""
         self.by_store: list[list[Claim]] = [[] for _ in accounts]
         for claim in self.claims:
             self.by_store[claim.store].append(claim)
+            # Equal weekly fees are alike, so the week that is left open need not be the one that was paid oddly.
+            first = self.by_store[claim.store][0]
+            if first.cents == claim.cents and first.period == claim.period:
+                claim.wide = first.wide[0], claim.wide[1]
 
     def claims_of(self, stores: Iterable[int]) -> list[Claim]:
         return [claim for store in sorted(stores) for claim in self.by_store[store]]
@@ -153,4 +159,4 @@ class Ledger:
         return [line for line in self.credits if line.left and line.owners and not line.aside]
 
     def nameless(self) -> list[Line]:
-        return [line for line in self.credits if line.left and line.owners is None and not line.suspect]
+        return [line for line in self.credits if line.left and line.owners is None and not (line.suspect or line.aside)]

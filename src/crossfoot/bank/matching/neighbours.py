@@ -5,9 +5,10 @@ a payment that is only late must count. The stores that have paid in full show w
 """
 
 from collections import Counter
+from statistics import median_high
 
-from crossfoot.bank.matching.combining import grouped
-from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Window
+from crossfoot.bank.matching.combining import grouped, owed
+from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores, Window, doubt
 
 _EVIDENT_SHARE = 4  # One in this many of the paid-up stores.
 
@@ -16,9 +17,9 @@ def _own_days(claims: list[Claim]) -> Window:
     """From a store's first payment to its last, and less than a billing interval beyond them."""
     first, last = claims[0], claims[-1]
     margin = 7 * ((last.end - last.start).days + 1) // 10
-    if first.paid_on:
-        return max(first.near[0], first.due - margin), min(last.near[1], last.due + margin)
-    return (first.due + 1 if len(claims) > 1 else first.near[0]), last.near[1]
+    if not first.paid_on:
+        return (first.due + 1 if len(claims) > 1 else first.near[0]), last.near[1]
+    return max(first.near[0], first.due - margin), max(min(last.near[1], last.due + margin), last.end.toordinal())
 
 
 class Neighbours:
@@ -26,17 +27,16 @@ class Neighbours:
         self._ledger = ledger
         self._before: list[Line] = []
         self._after: list[Line] = []
-        for owners, lines in grouped(ledger.named(), lambda line: line.owners or frozenset()).items():
-            ranges = [_own_days(ledger.by_store[store]) for store in owners if ledger.by_store[store]]
-            if not ranges:
-                continue
-            first, last = min(start for start, _ in ranges), max(end for _, end in ranges)
-            outer = [line for line in lines if not first <= line.day <= last and not line.claims]
-            if outer:
-                self._set_aside(outer, lines, ledger.claims_of(owners), first)
+        days = {store: _own_days(claims) for store, claims in enumerate(ledger.by_store) if claims}
+        for owners, lines in grouped(ledger.named() + ledger.nameless(), lambda line: line.owners).items():
+            if ranges := [days[store] for store in owners or days if store in days]:
+                first, last = min(start for start, _ in ranges), max(end for _, end in ranges)
+                outer = [line for line in lines if not first <= line.day <= last and not line.claims]
+                if outer:
+                    self._set_aside(outer, lines, ledger.claims_of(owners) if owners else ledger.claims, first)
 
     def _set_aside(self, outer: list[Line], lines: list[Line], claims: list[Claim], first: int) -> None:
-        """An amount that is claimed once and banked once is the same payment, whenever it came."""
+        """An amount that is claimed once is that payment, whenever it came, unless it keeps coming."""
         banked, claimed = Counter(line.cents for line in lines), Counter(claim.cents for claim in claims)
         for line in outer:
             if not banked[line.cents] == claimed[line.cents] == 1:
@@ -46,19 +46,33 @@ class Neighbours:
     def admit(self) -> None:
         """Let in the lines set aside, but for the days on which paid-up stores have such lines too."""
         ledger = self._ledger
-        paid_up = {store for store, own in enumerate(ledger.by_store) if own and not any(c.open for c in own)}
-        for lines, sign in ((self._before, 1), (self._after, -1)):
-            spare = [line for line in lines if line.left and paid_up.issuperset(self._paying(line))]
-            showing = {store for line in spare for store in self._paying(line)}
-            evident = spare and _EVIDENT_SHARE * len(showing) >= len(paid_up)
-            limit = max(sign * line.day for line in spare) if evident else None
+        paid_up = {s for s, own in enumerate(ledger.by_store) if own and not any(c.open or c.history for c in own)}
+        surplus = sum(line.left for line in ledger.credits if line.owners != frozenset()) - owed(ledger.claims)
+        for side, sign in ((self._before, 1), (self._after, -1)):
+            lines = [line for line in side if line.left]
+            spare = [line for line in lines if line.owners and paid_up.issuperset(self._paying(line.owners))]
+            showing = {store for line in spare for store in self._paying(line.owners)}
+            evident = bool(spare) and _EVIDENT_SHARE * len(showing) >= len(paid_up)
+            # A neighbour's payments spread over a few days, and the paid-up stores need not include the outermost.
+            limit = max((sign * line.day for line in spare), default=0) + 3
+            nameless = sum(line.left for line in lines if line.owners is None)
             for line in lines:
-                line.aside = limit is not None and sign * line.day <= limit and not self._is_retry(line)
+                line.aside = (evident and sign * line.day <= limit) or (not line.owners and 2 * surplus > nameless)
+            if evident and sign < 0:
+                self._admit_extras([line for line in lines if line.aside and line.owners], spare)
 
-    def _paying(self, line: Line) -> list[int]:
-        return [store for store in line.owners or () if self._ledger.by_store[store]]
+    def _paying(self, owners: Stores | None) -> list[int]:
+        return [store for store in owners or () if self._ledger.by_store[store]]
 
-    def _is_retry(self, line: Line) -> bool:
-        """After a return, one line more than the usual may come, and before the next period's first."""
-        claims = self._ledger.claims_of(line.owners or ())
-        return any(c.history and c.open == line.left and 0 <= line.day - c.history[-1].day < 5 for c in claims)
+    def _admit_extras(self, lines: list[Line], spare: list[Line]) -> None:
+        """A store with more such lines than the paid-up ones have is also making up a late or returned payment."""
+        usual = median_high(Counter(store for line in spare for store in self._paying(line.owners)).values())
+        for owners, own in grouped(lines, lambda line: line.owners or frozenset()).items():
+            claims = [claim for claim in self._ledger.claims_of(owners) if claim.open > 0]
+            fitting = [line for line in own if any(claim.open == line.left for claim in claims)]
+            extras = max(len(own) - usual * len(owners), 0)
+            for line in fitting[:extras]:
+                line.aside = False
+            for line in () if extras else fitting:
+                returned = [claim for claim in claims if claim.history and claim.takes(line.day)]
+                doubt(returned, [line], "A later credit could be its retry, or the next period's payment.")

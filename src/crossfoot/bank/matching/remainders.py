@@ -1,5 +1,6 @@
 """What is left once every exact explanation is used: part payments, and what cannot be decided."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from crossfoot.bank.days import CLEARING_DAYS, business_days_on
@@ -22,7 +23,9 @@ def part_payments(ledger: Ledger) -> None:
     for own in grouped((line for line in lines if line.left and not line.paid), lambda line: line.owners).values():
         for line in reversed(own):
             claims = ledger.open_claims(line, wide=True)
-            claims = [claim for claim in claims if _is_instalment(line, claim, own)] if _one_store(claims) else []
+            claims = (
+                [claim for claim in claims if _is_instalment(ledger, line, claim, own)] if _one_store(claims) else []
+            )
             spread([line], claims[:1])
 
 
@@ -36,8 +39,12 @@ def _repeats(ledger: Ledger, line: Line) -> bool:
     return not line.claims and any(not c.open and c.cents == line.cents and c.takes(line.day) for c in claims)
 
 
-def _is_instalment(line: Line, claim: Claim, own: Sequence[Line]) -> bool:
+def _is_instalment(ledger: Ledger, line: Line, claim: Claim, own: Sequence[Line]) -> bool:
     """A lone credit well before the stated date may be the last period's, and one after the period the next one's."""
+    if line.left <= claim.open and any(
+        c.cents == claim.cents and c.takes(line.day) for c in ledger.by_store[claim.store]
+    ):
+        return True  # Equal weekly fees are alike.
     last = business_days_on(claim.end, CLEARING_DAYS).toordinal()
     if line.left > claim.open or line.day > max(last, claim.near[1]):
         return False
@@ -46,10 +53,14 @@ def _is_instalment(line: Line, claim: Claim, own: Sequence[Line]) -> bool:
 
 def doubt_named(ledger: Ledger) -> None:
     """A store is not called unbanked while a credit that may be its own is unexplained."""
+    amounts = Counter(cents for cents, _ in {(claim.cents, claim.store) for claim in ledger.claims})
     for line in ledger.credits:
         if not line.left or line.aside or line.paid or line.contested:
             continue
         if line.owners:
+            own = [c for c in ledger.claims_of(line.owners) if c.takes(line.day) and amounts[c.cents] > 1]
+            by_amount = [c for c in own if line.left < c.cents and any(each.owners is None for each, _ in c.shares)]
+            doubt(by_amount, [line], "A credit names it for less, so the nameless one of its amount may be another's.")
             near = ledger.open_claims(line)
             claims = near or [claim for claim in ledger.open_claims(line, wide=True) if _could_be_late(line, claim)]
             reason = "A credit names the franchisee, and no one choice of its stores adds up to it."
@@ -69,7 +80,9 @@ def _could_be_late(line: Line, claim: Claim) -> bool:
 
 def doubt_nameless(ledger: Ledger, search: Search) -> None:
     """Nor while a credit that names nobody for certain could hold its payment."""
-    lines = [line for line in ledger.credits if line.left and line.owners is None and not line.contested]
+    lines = [
+        line for line in ledger.credits if line.left and line.owners is None and not (line.contested or line.aside)
+    ]
     by_day = grouped(lines, lambda line: line.day)
     windows = grouped((claim for claim in ledger.claims if claim.open > 0), lambda claim: claim.near)
     for day, daily in by_day.items():
@@ -90,49 +103,3 @@ def doubt_nameless(ledger: Ledger, search: Search) -> None:
             for line in batch_like:
                 if search.find([claim.open for claim in inside], line.left).positions:
                     doubt(inside, [line], "More than one choice of stores adds up to a credit that names nobody.")
-
-
-def doubt_rivals(ledger: Ledger, search: Search, decided: set[Line]) -> None:
-    """A credit that was given to some stores may add up for others too, which are still unpaid."""
-    unpaid = [claim for claim in ledger.claims if claim.open == claim.cents and not claim.history]
-    windows = grouped(unpaid, lambda claim: claim.near)
-    unpaid_stores = stores_of(unpaid)
-    near: dict[int, list[Claim]] = {}
-    for line in ledger.credits:
-        if not line.paid or line.left or line.claims or line in decided or len(line.paid) >= SMALL:
-            continue
-        if line.owners is not None and (len(line.owners) == 1 or line.owners.isdisjoint(unpaid_stores)):
-            continue
-        if line.owners is None and line.day not in near:
-            near[line.day] = [
-                c for (first, last), claims in windows.items() if first <= line.day <= last for c in claims
-            ]
-        pool = near[line.day] if line.owners is None else ledger.open_claims(line)
-        if pool and len(pool) <= SMALL and all(len(claim.shares) == 1 for claim in line.paid):
-            _doubt_other_choices(line, [c for c in pool if c.open == c.cents and not c.history], search)
-    _doubt_twins(ledger, unpaid, decided)
-
-
-def _doubt_other_choices(line: Line, pool: list[Claim], search: Search) -> None:
-    paid = stores_of(line.paid)
-    rivals = [claim for claim in pool if claim.store not in paid and claim.cents <= line.cents]
-    if len(rivals) + len(line.paid) > SMALL or not (line.owners or search.affords(SMALL << min(len(rivals), 6))):
-        return
-    for rival in rivals:
-        others = [claim for claim in (*line.paid, *rivals) if claim is not rival]
-        found = search.find([claim.cents for claim in others], line.cents - rival.cents)
-        if found.positions is not None:
-            instead = [others[at] for at in found.positions]
-            displaced = [claim for claim in line.paid if claim not in instead]
-            doubt([rival, *displaced], [line], "More than one choice of stores adds up to the same credit.")
-
-
-def _doubt_twins(ledger: Ledger, unpaid: Sequence[Claim], decided: set[Line]) -> None:
-    """Two periods that claim the same payment cannot both have it, and nothing says which has."""
-    for claim in unpaid:
-        for twin in ledger.by_store[claim.store]:
-            lines = [
-                line for line, _ in twin.shares if line not in decided and (claim in line.claims or not line.claims)
-            ]
-            if lines and twin.period != claim.period and (twin.cents, twin.due) == (claim.cents, claim.due):
-                doubt([claim, twin], lines, "Another period claims the same payment.")

@@ -1,0 +1,114 @@
+"""Second thoughts: a line that does not single out its store may fit another store, which was left short."""
+
+from collections.abc import Sequence
+
+from crossfoot.bank.matching.combining import grouped, stores_of
+from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores, doubt
+from crossfoot.bank.matching.subsets import SMALL, Search
+
+
+def doubt_rivals(ledger: Ledger, search: Search, decided: set[Line]) -> None:
+    """A credit that was given to some stores may add up for others too, which are still unpaid."""
+    unpaid = [claim for claim in ledger.claims if claim.open == claim.cents and not claim.history]
+    windows = grouped(unpaid, lambda claim: claim.near)
+    unpaid_stores = stores_of(unpaid)
+    near: dict[int, list[Claim]] = {}
+    for line in ledger.credits:
+        if not line.paid or line.left or line.claims or line in decided or len(line.paid) >= SMALL:
+            continue
+        if line.owners is not None and (len(line.owners) == 1 or line.owners.isdisjoint(unpaid_stores)):
+            continue
+        if line.owners is None and line.day not in near:
+            near[line.day] = [
+                c for (first, last), claims in windows.items() if first <= line.day <= last for c in claims
+            ]
+        pool = near[line.day] if line.owners is None else ledger.open_claims(line)
+        if pool and len(pool) <= SMALL and all(len(claim.shares) == 1 for claim in line.paid):
+            _doubt_other_choices(line, [c for c in pool if c.open == c.cents and not c.history], search)
+    _doubt_twins(ledger, unpaid, decided)
+    _doubt_ties(ledger)
+    _doubt_equals(ledger, decided)
+
+
+def _doubt_other_choices(line: Line, pool: list[Claim], search: Search) -> None:
+    paid = stores_of(line.paid)
+    rivals = [claim for claim in pool if claim.store not in paid and claim.cents <= line.cents]
+    if len(rivals) + len(line.paid) > SMALL or not (line.owners or search.affords(SMALL << min(len(rivals), 6))):
+        return
+    for rival in rivals:
+        others = [claim for claim in (*line.paid, *rivals) if claim is not rival]
+        found = search.find([claim.cents for claim in others], line.cents - rival.cents)
+        if found.positions is not None:
+            instead = [others[at] for at in found.positions]
+            displaced = [claim for claim in line.paid if claim not in instead]
+            doubt([rival, *displaced], [line], "More than one choice of stores adds up to the same credit.")
+
+
+def _doubt_twins(ledger: Ledger, unpaid: Sequence[Claim], decided: set[Line]) -> None:
+    """Two periods that claim the same payment cannot both have it, and nothing says which has."""
+    for claim in unpaid:
+        for twin in ledger.by_store[claim.store]:
+            lines = [
+                line for line, _ in twin.shares if line not in decided and (claim in line.claims or not line.claims)
+            ]
+            if lines and twin.period != claim.period and (twin.cents, twin.due) == (claim.cents, claim.due):
+                doubt([claim, twin], lines, "Another period claims the same payment.")
+
+
+def _doubt_ties(ledger: Ledger) -> None:
+    for claims in ledger.ties:
+        returns = [claim.history[-1] for claim in claims if claim.history and claim.open]
+        if (
+            len(stores_of(claims)) > 1
+            and any(_is_open(line.owners) for line in returns)
+            and any(c.shares for c in claims)
+        ):
+            doubt(claims, returns, "Several stores were paid together, and part of that money was returned.")
+
+
+def _lines(claim: Claim) -> list[Line]:
+    return [*(line for line, _ in claim.shares), *claim.history]
+
+
+def _could_be(claim: Claim, decided: set[Line]) -> Stores | None:
+    """The stores that all of a claim's lines could as well be from. None is any store."""
+    stores: Stores | None = None
+    for line in _lines(claim):
+        if line in decided or line.claims:
+            return frozenset((claim.store,))
+        if line.owners:
+            stores = line.owners if stores is None else stores & line.owners
+    return stores
+
+
+def _is_open(stores: Stores | None) -> bool:
+    return stores is None or len(stores) > 1
+
+
+def _doubt_equals(ledger: Ledger, decided: set[Line]) -> None:
+    """Where stores claim one amount and their lines could be swapped, nothing says which of them is short."""
+    short = [claim for claim in ledger.claims if claim.open or claim.doubt]
+    amounts = {claim.cents for claim in short}
+    shared: dict[tuple[int, int | None], list[Claim]] = {}
+    for claim in ledger.claims:
+        if claim.cents in amounts and _lines(claim) and _is_open(stores := _could_be(claim, decided)):
+            for store in stores or (None,):
+                shared.setdefault((claim.cents, store), []).append(claim)
+    payees: dict[Line, Stores] = {}
+    alike = grouped(short, lambda claim: (claim.cents, claim.near, claim.open, _could_be(claim, decided)))
+    for (cents, _, _, could_be), claims in alike.items():
+        for store, asking in (None, claims), *grouped(claims, lambda claim: claim.store).items():
+            stores = stores_of(asking)
+            for other in shared.get((cents, store), ()) if _is_open(could_be) else ():
+                if other.store not in (could_be or [other.store]) or stores == {other.store}:
+                    continue
+                lines, first = _lines(other), asking[0]
+                for line in lines:
+                    if line not in payees:
+                        payees[line] = stores_of(line.paid)
+                in_time = other.due == first.due or all(first.takes(line.day) for line in lines)
+                # A batch that holds a payment of each of these stores was not short of one.
+                holds_both = any(len(line.paid) > 1 and stores <= payees[line] for line in lines)
+                if in_time and not holds_both and (other.open != first.open or first.doubt):
+                    reason = "Another store claims the same amount, and the lines do not say which of them paid."
+                    doubt([other] if asking[-1].doubt and first.doubt else [other, *asking], lines, reason)
