@@ -72,12 +72,13 @@ def check(
             reader=_note_reader(reader),
             progress=progress,
         )
+    # Files come first: a reader that closes the pipe early ends the command.
+    write_files(results, paths, workbook=workbook, html=html, figures=figures)
     errors = [result for result in results if isinstance(result, PeriodError)]
     print_results(results, format)
     sys.stdout.flush()
     for error in errors:
         complain(error.error)
-    write_files(results, paths, workbook=workbook, html=html, figures=figures)
     finish(
         raised=bool(errors) or any(r.raised for r in results if not isinstance(r, PeriodError)), bad_input=bool(errors)
     )
