@@ -126,6 +126,11 @@ def analysis(label, path, repeats=1):
     return cost
 
 
+def compare(cost, baseline, name):
+    wall, cpu = cost.seconds / baseline.seconds, cost.cpu_seconds / baseline.cpu_seconds
+    print(f"  {wall:.1f} times {name}; {cpu:.1f} times in CPU")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--ten-million", action="store_true")
@@ -135,16 +140,11 @@ def main():
         floor = measure(sys.executable, "-c", FLOOR, path, repeats=3)
         report(f"Floor: polars adds the amounts of 1,000,000 rows x {len(HEADER)}", floor)
         million = analysis("Analysis of 1,000,000 rows", path, repeats=3)
-        print(
-            f"  {million.seconds / floor.seconds:.1f} times the floor; {million.cpu_seconds / floor.cpu_seconds:.1f} in CPU"
-        )
+        compare(million, floor, "the floor")
         analysis("Analysis of 1,000,000 rows, every one a break", write_csv(path, 1_000_000, broken=True))
         analysis("Analysis of a workbook of 100,000 rows", write_workbook(path.with_suffix(".xlsx"), 100_000))
         if ten_million:
-            cost = analysis("Analysis of 10,000,000 rows", write_csv(path, 10_000_000))
-            print(
-                f"  {cost.seconds / million.seconds:.1f} times a million; {cost.cpu_seconds / million.cpu_seconds:.1f} in CPU"
-            )
+            compare(analysis("Analysis of 10,000,000 rows", write_csv(path, 10_000_000)), million, "a million")
 
 
 if __name__ == "__main__":

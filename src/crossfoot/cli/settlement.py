@@ -46,14 +46,9 @@ def analyze(
     """Check that a payout adds up, show what it cost, and explain any difference."""
     from crossfoot import settlement
     from crossfoot.core.files import refuse_overwriting
-    from crossfoot.settlement.render import documents, terminal
 
-    outputs = [
-        (workbook, documents.write_workbook),
-        (html, documents.write_html),
-        (figures, documents.write_figures),
-    ]
-    for path in filter(None, (workbook, html, figures)):
+    outputs = [path for path in (workbook, html, figures) if path]
+    for path in outputs:
         refuse_overwriting(path, files)
     with progress_bar("Checking") as progress:
         analysis = settlement.analyze(
@@ -65,13 +60,18 @@ def analyze(
             breaks=breaks,
             progress=progress,
         )
-    for target, write in outputs:
-        if target:
-            write(analysis, target, files)
+    if outputs:
+        from crossfoot.settlement.render.documents import write_figures, write_html, write_workbook
+
+        for target, write in ((workbook, write_workbook), (html, write_html), (figures, write_figures)):
+            if target:
+                write(analysis, target, files)
     if output_format == "json":
         _print_json(analysis)
     else:
-        terminal.print_analysis(analysis)
+        from crossfoot.settlement.render.terminal import print_analysis
+
+        print_analysis(analysis)
     finish(raised=analysis.raised)
 
 

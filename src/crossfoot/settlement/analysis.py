@@ -14,7 +14,7 @@ from crossfoot.settlement.checking.attribution import attribute
 from crossfoot.settlement.checking.breaks import break_file, to_breaks
 from crossfoot.settlement.checking.causes import PROVED, UNKNOWN_FEES_MAX, known_causes, prove
 from crossfoot.settlement.checking.columnar import FAULT, check_chunk
-from crossfoot.settlement.checking.completeness import DecimalPoints, Repeats, missing_parts, note_rows
+from crossfoot.settlement.checking.completeness import IDENTITY, DecimalPoints, Repeats, missing_parts, note_rows
 from crossfoot.settlement.checking.tally import Tally
 from crossfoot.settlement.reading.amounts import read_numbers
 from crossfoot.settlement.reading.opening import open_reports
@@ -61,7 +61,7 @@ class _Run:
 
     def read(self, progress: Progress | None) -> None:
         problems: list[Problem] = []
-        wanted = {*c.KNOWN, *self._unknown_fees} - {"settlementInitiatedDate", "settlementTime"}
+        wanted = {*c.AMOUNTS, c.RATE, *c.TRAITS, *IDENTITY, *self._unknown_fees}
         try:
             for number, chunk in tracked(self._reports, wanted, progress):
                 rows = check_chunk(chunk, self._tolerance, problems, in_minor_units=self._minor_units)

@@ -45,7 +45,8 @@ class Notices:
         details[detail] = before + rows, first
 
     def written(self) -> list[Notice]:
-        return [
+        """In the order of their lines, with those about the whole file last."""
+        notices = (
             Notice(
                 kind,
                 _MESSAGES[kind].format(detail=detail, rows=count(rows, "row"), lines=count(rows, "line")),
@@ -54,4 +55,5 @@ class Notices:
             )
             for kind, details in self._seen.items()
             for detail, (rows, line) in details.items()
-        ]
+        )
+        return sorted(notices, key=lambda notice: (not notice.line, notice.line or 0, notice.kind))

@@ -30,7 +30,7 @@ _CODES = (c.TYPE, c.PAIR, *c.AMOUNTS.values())
 
 
 def compute_gross_settle_amount(row: Row) -> Result:
-    """The order amount in the settlement currency, and how it compares with the converted amount that the row states."""
+    """The order amount in the settlement currency, and how it compares with the row's own converted amount."""
     return _gross_detail(row, checked(row))
 
 
@@ -62,7 +62,7 @@ def validate_batch_formula(rows: Iterable[Row]) -> Result:
 
 
 def compute_settlement_summary(rows: Iterable[Row]) -> Result:
-    """Net as gross, fees, special fee rows and the rest. Rows in more than one settlement currency raise `InputError`."""
+    """Net as gross, fees, special fee rows and the rest. Rows in several settlement currencies raise `InputError`."""
     pairs, currency = _batch(rows)
     fees: Counter[str] = Counter()
     for _, found in pairs:

@@ -28,7 +28,7 @@ def detect_report_type(file_path: StrPath) -> Result:
 
 
 def parse_reports(input: StrPath | Sequence[StrPath], filters: Mapping[str, Any] | None = None) -> Result:
-    """The rows of one report or a list of them, after `filters`. One file that fails a gate raises `ReportTypeError`."""
+    """The rows of one report or a list of them, after `filters`. A refused file raises `ReportTypeError`."""
     paths = [input] if isinstance(input, str | Path) else input
     if not isinstance(paths, list | tuple) or not all(isinstance(path, str | Path) for path in paths):
         raise InputError("The input must be one file's path, or a list of paths.")

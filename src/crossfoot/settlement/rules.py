@@ -40,6 +40,7 @@ REASONS = {
     Fault.NET_DIFFERS: "the net is not the gross plus the fees",
 }
 MODELS = ("IC++", "BLENDED_RATE", "UNKNOWN")
+STAND_INS = (*c.FEES, c.STATED, c.ORDER)
 
 
 class Terms(NamedTuple):
@@ -115,10 +116,10 @@ class Checked:
         return self.net - self.expected
 
 
-def settlement_currency(codes: Mapping[str, str], *, has_net: bool) -> str:
+def settlement_currency(amounts: Mapping[str, int], codes: Mapping[str, str]) -> str:
     """A row with no net amount may leave its currency blank too, and is filed under that of its other amounts."""
-    others = (*(fee.currency_column for fee in c.FEES.values()), c.STATED_CURRENCY, c.ORDER_CURRENCY)
-    return next(filter(None, map(codes.get, (c.CURRENCY,) if has_net else (c.CURRENCY, *others))), "")
+    others = [] if c.NET in amounts else [c.AMOUNTS[column] for column in STAND_INS if column in amounts]
+    return next(filter(None, map(codes.get, (c.CURRENCY, *others))), "")
 
 
 def fee_model(fees: Mapping[str, int]) -> str:
@@ -129,7 +130,7 @@ def fee_model(fees: Mapping[str, int]) -> str:
 
 def check_row(amounts: Mapping[str, int], codes: Mapping[str, str], tolerance: int) -> Checked:
     """`amounts` holds the cells that are not blank, the rate among them."""
-    currency = settlement_currency(codes, has_net=c.NET in amounts)
+    currency = settlement_currency(amounts, codes)
     terms = terms_of(codes[c.TYPE], currency, codes[c.ORDER_CURRENCY], codes[c.STATED_CURRENCY], codes[c.PAIR])
     order, stated = amounts.get(c.ORDER, 0), amounts.get(c.STATED, 0)
     converts = terms.multiplies or terms.divides

@@ -36,7 +36,9 @@ def attribute(profiles: pl.DataFrame, traits: Sequence[str], causes: Sequence[Ca
     groups = []
     unproved = doubtful = breaks.filter(pl.col(PROVED) == 0)
     for cause, rows in _by_cause(breaks.filter(pl.col(PROVED) != 0), causes):
-        if _size(rows) * _COINCIDENCE < _size(_having(unproved, _shared(rows, clean, traits))):
+        # A row or two have much in common whatever they are, so they are weighed against all the others.
+        rivals = _having(unproved, _shared(rows, clean, traits)) if _size(rows) > 2 else unproved
+        if _size(rows) * _COINCIDENCE < _size(rivals):
             doubtful = doubtful.vstack(rows)
             continue
         segments, rest = _segments(rows, clean, traits)

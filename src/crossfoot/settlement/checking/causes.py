@@ -49,13 +49,13 @@ def _row_causes(unknown_fees: Sequence[str]) -> Iterator[Cause]:
     unconverted = pl.when(pl.col("#multiplies") | pl.col("#divides")).then(pl.col(c.ORDER) - gross)
     yield Cause("order amount not converted", "currency-conversion", unconverted, c.ORDER)
     yield Cause("net in minor units", "minor-units", expected * (hundred - 1), c.NET)
-    for name, column, part in (
+    for name, concerned, part in (
         ("order amount", c.ORDER, gross),
         ("fees", None, fees),
         ("order amount and fees", None, gross + fees),
     ):
         effect = pl.when(part % hundred == 0).then(part // hundred - part)
-        yield Cause(f"{name} in minor units", "minor-units", effect, column)
+        yield Cause(f"{name} in minor units", "minor-units", effect, concerned)
 
 
 def prove(breaks: pl.DataFrame, causes: Sequence[Cause]) -> pl.DataFrame:

@@ -1,5 +1,7 @@
 """`rules.check_row` for a whole chunk at once, in 128-bit integers."""
 
+from functools import cache
+
 import polars as pl
 
 from crossfoot.core.errors import BadValue, Problem
@@ -7,7 +9,7 @@ from crossfoot.core.money import minor_units
 from crossfoot.settlement import columns as c
 from crossfoot.settlement.reading.amounts import read_numbers
 from crossfoot.settlement.reading.report import Chunk
-from crossfoot.settlement.rules import Fault, Terms, convert, terms_of
+from crossfoot.settlement.rules import STAND_INS, Fault, Terms, convert, terms_of
 from crossfoot.settlement.units import PLACES, RATE_PLACES, UNITS_LIMIT, clean
 
 GROSS, FEES, SPECIAL, OTHER, DIFFERENCE, NET = "#gross", "#fees", "#special", "#other", "#difference", "#net"
@@ -24,6 +26,7 @@ _MINOR_PLACES = 4  # No currency has more decimals, so an amount with this many 
 _PRODUCT_MAX = 1e37  # Beyond it a 128-bit product may wrap around, which polars does not report.
 
 
+@cache
 def whole(number: int) -> pl.Expr:
     return pl.lit(number, dtype=pl.Int128)
 
@@ -64,17 +67,22 @@ def _with_currencies(frame: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame
     frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in _CODES if name not in frame)
     if not (frame[c.CURRENCY].str.len_bytes().ne_missing(3).any()):
         return frame
-    others = (*(fee.currency_column for fee in c.FEES.values()), c.STATED_CURRENCY, c.ORDER_CURRENCY)
-    own, *rest = (pl.lit(cleaned(frame, name)).replace("", None) for name in (c.CURRENCY, *others) if name in frame)
+    own = pl.lit(cleaned(frame, c.CURRENCY)).replace("", None)
+    others = [
+        pl.when(pl.lit(numbers[name].is_not_null())).then(pl.lit(cleaned(frame, c.AMOUNTS[name])).replace("", None))
+        for name in STAND_INS
+        if name in numbers
+    ]
     has_net = pl.lit(numbers[c.NET].is_not_null() if c.NET in numbers else False)
-    return frame.with_columns(pl.when(has_net).then(own).otherwise(pl.coalesce(own, *rest)).alias(c.CURRENCY))
+    return frame.with_columns(pl.when(has_net).then(own).otherwise(pl.coalesce(own, *others)).alias(c.CURRENCY))
 
 
 def _terms(chunk: Chunk, frame: pl.DataFrame, problems: list[Problem]) -> pl.DataFrame | None:
     """A report has few different sets of codes, so each is worked out once, by the rule for single rows."""
     keys = frame.select(_CODES).hash_rows()
     firsts = keys.arg_unique()
-    known, refused = [], set()
+    known = []
+    refused: set[str | None] = set()
     for codes in frame.select(_CODES)[firsts].iter_rows():
         kind, currency, *rest = map(clean, codes)
         try:

@@ -1,6 +1,7 @@
 """Running totals whose size depends on the kinds of row in a report, never on their number."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from decimal import Decimal
 
 import polars as pl
@@ -123,7 +124,7 @@ def _currency_totals(parts: pl.DataFrame, currency: str) -> CurrencyTotals:
         return {name: totals(*figures) for name, *figures in parts.group_by(column).agg(sums).sort(column).iter_rows()}
 
     overall = totals(*parts.select(sums).row(0))
-    return CurrencyTotals(*(getattr(overall, name) for name in Totals.__slots__), split(c.BATCH), split(c.TYPE))
+    return CurrencyTotals(**asdict(overall), by_batch=split(c.BATCH), by_type=split(c.TYPE))
 
 
 def _fees(fees: pl.DataFrame, currency: str) -> Fees:

@@ -30,7 +30,7 @@ def query(
     encoding: str | None = None,
     progress: Progress | None = None,
 ) -> QueryResult:
-    """Run a filter, given as a mapping or as JSON text, over Settlement Detail reports. Bad input raises `InputError`."""
+    """Run a filter, a mapping or JSON text, over Settlement Detail reports. Bad input raises `InputError`."""
     reports, copies = open_reports(paths, any_name=any_name, encoding=encoding)
     plan = make_plan(filters, columns_in(reports))
     scan = Scan(reports, plan, progress)

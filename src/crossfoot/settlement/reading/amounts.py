@@ -1,4 +1,4 @@
-"""Columns of text as exact integers. polars reads only what it cannot round; the rest is read one spelling at a time."""
+"""Columns of text as exact integers. polars reads only what it cannot round; Python reads each other spelling."""
 
 import polars as pl
 

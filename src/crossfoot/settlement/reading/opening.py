@@ -117,7 +117,7 @@ def _header(candidates: Iterator[tuple[int, Sequence[str], str]]) -> tuple[int, 
 
 
 def _open_workbook(path: str, size: int) -> list[Report]:
-    from crossfoot.settlement.reading.workbook import read_tabs, to_pieces
+    from crossfoot.settlement.reading.workbook import parse_pieces, read_tabs, to_pieces
 
     reports, refusals = {}, []
     for tab in read_tabs(path):
@@ -127,7 +127,7 @@ def _open_workbook(path: str, size: int) -> list[Report]:
         except ReportTypeError as refusal:
             refusals.append((core_count(headings), refusal))
             continue
-        report = Report(path, path, size, columns, ",", partial(iter, to_pieces(tab.rows)), is_workbook=True)
+        report = Report(path, path, size, columns, ",", partial(parse_pieces, to_pieces(tab.rows)), is_workbook=True)
         report.rounded_ids = {
             columns[at]: line for at, line in tab.rounded.items() if columns[at:] and columns[at] in (c.BATCH, *c.IDS)
         }

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +39,10 @@ class Piece:
         return pl.read_lines(self.data).to_series() if self.given is None else self.given
 
 
+Parse = Callable[[bytes], pl.DataFrame]
+Parsed = Iterator[tuple[Piece, pl.DataFrame]]
+
+
 def record_text(cells: Iterable[str], delimiter: str = ",") -> str:
     stream = io.StringIO()
     csv.writer(stream, delimiter=delimiter).writerow(cells)
@@ -60,8 +64,10 @@ def read_blocks(path: str, encoding: str | None, block_bytes: int) -> Iterator[t
             except UnicodeError:
                 remedy = "Name its encoding with --encoding, or download the report again."
                 raise InputError(Problem(f"This is not readable as {encoding} text.", path, remedy=remedy)) from None
-        old_mac = b"\n" not in block if old_mac is None else old_mac
-        block = carried + (block.replace(b"\r", b"\n") if old_mac else block)
+        block = carried + block
+        if old_mac is None and (b"\n" in block or b"\r" in block[:-1]):
+            old_mac = b"\n" not in block
+        block = block.replace(b"\r", b"\n") if old_mac else block
         end = len(block) if done == 1 else block.rfind(b"\n") + 1
         carried = block[end:]
         if len(carried) > _LINE_BYTES_MAX:
@@ -96,25 +102,22 @@ def _telling_sample(block: bytes) -> bytes:
     return b"".join(line for line in whole if not line.isascii())
 
 
-def read_pieces(path: str, encoding: str | None, delimiter: str, header_line: int) -> Iterator[Piece]:
-    """Everything under the header. A piece with no `lines` of its own counts on from the one before."""
+def read_pieces(path: str, encoding: str | None, delimiter: str, header_line: int, parse: Parse) -> Parsed:
+    """Everything under the header."""
     line, carried = 1, b""
     for block, done in read_blocks(path, encoding, PIECE_BYTES):
         start = 0
         while line <= header_line and start < len(block):
             start, line = block.find(b"\n", start) + 1 or len(block), line + 1
-        data, carried = carried + block[start:], b""
-        if not data:
-            continue
-        piece = Piece(data, line, done)
-        count = len(piece.records)
-        if b'"' in data and (odd := _odd_lines(piece.records, delimiter)):
+        piece, carried, count = Piece(carried + block[start:], line, done), b"", None
+        if b'"' in piece.data and (odd := _odd_lines(piece.records, delimiter)):
             lines = piece.records.to_list()
             piece, count = _mend(lines, odd, line, done, path, delimiter)
             carried = "".join(f"{text}\n" for text in lines[count:]).encode()
-        line += count
         if piece.data:
-            yield piece
+            frame = parse(piece.data)
+            line += count or frame.height
+            yield piece, frame
 
 
 def _odd_lines(lines: pl.Series, delimiter: str) -> list[int]:

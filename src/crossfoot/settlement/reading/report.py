@@ -3,7 +3,9 @@
 import csv
 import io
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 import polars as pl
 
@@ -11,12 +13,13 @@ from crossfoot.core.errors import InputError, Problem
 from crossfoot.settlement import columns as c
 from crossfoot.settlement.gates import known_name
 from crossfoot.settlement.notices import Notices
-from crossfoot.settlement.reading.pieces import Piece
+from crossfoot.settlement.reading.pieces import Parse, Parsed, Piece
 from crossfoot.tables.numbers import Mark, decimal_mark
 
 LINE = "#line"
 RECORD = "#record"
 _SPILL = "#spill"
+_TELLING = (c.CURRENCY, c.TYPE, c.NET)
 _MARK_SAMPLE = 50
 _PROBLEMS_MAX = 100
 
@@ -51,7 +54,7 @@ class Report:
     size: int
     columns: tuple[str, ...]
     delimiter: str
-    pieces: Callable[[], Iterator[Piece]]
+    pieces: Callable[[Parse], Parsed]
     is_workbook: bool = False
     rounded_ids: dict[str, int] = field(default_factory=dict)
     rows: int = 0
@@ -70,18 +73,25 @@ class Report:
         return not self.rows and self.is_closed
 
     def has_rows(self) -> bool:
-        return any(piece.records.str.contains(r"\d").any() for piece in self.pieces())
+        return any(True for _ in self.chunks(()))
 
     def chunks(self, wanted: Collection[str]) -> Iterator[Chunk]:
-        """Those of the `wanted` columns that the report has, and the few that tell what a row is."""
+        """The `wanted` columns, the currency of each amount among them, and the few that tell what a row is.
+
+        A column that is empty throughout a chunk is left out of it.
+        """
         self.rows, self.end_lines, self.notices = 0, 0, Notices(self.name)
         self._ended_at, self._last_row_at = None, 0
         for column, line in self.rounded_ids.items():
             self.notices.add("rounded_id", column, line=line)
-        names = [name for name in self.columns if name in wanted or name in (c.CURRENCY, c.TYPE, c.NET)]
+        names = [name for name in self.columns if name in wanted or name in _TELLING]
         mark: Mark | None = "." if self.is_workbook else None
-        for piece in self.pieces():
-            frame = self._transactions(self._parse(piece, names), piece)
+        for piece, cells in self.pieces(partial(self._parse, names)):
+            lines = piece.lines if isinstance(piece.lines, pl.Series) else pl.col(RECORD) + piece.lines
+            frame = cells.with_row_index(RECORD).with_columns(lines.alias(LINE))
+            if _SPILL in frame:
+                self._refuse_spills(frame.filter(pl.col(_SPILL).str.strip_chars() != ""), piece)
+            frame = self._transactions(frame, piece)
             if not frame.height:
                 continue
             if not self.rows:
@@ -92,21 +102,28 @@ class Report:
         if not self.is_closed and self._ended_at is None:
             self.notices.add("missing_end")
 
-    def _parse(self, piece: Piece, names: list[str]) -> pl.DataFrame:
+    def _parse(self, names: list[str], data: bytes) -> pl.DataFrame:
+        """Most fee columns are never used, so a currency column joins `names` only once its amount has been seen."""
         # One column more than the header has, to catch a row whose cells have slipped to the right.
-        places = [*map(self.columns.index, names), len(self.columns)]
-        header = self.delimiter.join(map(str, range(len(self.columns) + 1)))
-        frame = pl.read_csv(
-            f"{header}\n".encode() + piece.data, columns=places, separator=self.delimiter, infer_schema=False
+        table = pl.scan_csv(
+            data,
+            has_header=False,
+            separator=self.delimiter,
+            schema=dict.fromkeys((*self.columns, _SPILL), pl.String),
+            missing_columns="insert",
+            extra_columns="ignore",
+            truncate_ragged_lines=True,
         )
-        frame.columns = [*names, _SPILL]
-        lines = piece.lines if isinstance(piece.lines, pl.Series) else pl.col(RECORD) + piece.lines
-        frame = frame.with_row_index(RECORD).with_columns(lines.alias(LINE))
-        if frame.height != len(piece.records):
-            raise InputError(Problem("This is not readable as CSV.", self.name, remedy="Download the report again."))
-        if frame[_SPILL].null_count() < frame.height:
-            self._refuse_spills(frame.filter(pl.col(_SPILL).str.strip_chars() != ""), piece)
-        return frame.drop(_SPILL)
+        try:
+            cells = table.select(*names, _SPILL).collect().get_columns()
+        except pl.exceptions.PolarsError:
+            remedy = "Download the report again."
+            raise InputError(Problem("This is not readable as CSV.", self.name, remedy=remedy)) from None
+        filled = {column.name: column for column in cells if column.name in _TELLING or column.count()}
+        if more := {c.AMOUNTS.get(name) for name in filled}.intersection(self.columns).difference(names):
+            names += sorted(more)
+            return self._parse(names, data)
+        return pl.DataFrame(list(filled.values())).rechunk()
 
     def _refuse_spills(self, spilt: pl.DataFrame, piece: Piece) -> None:
         message = f"This row has more cells than the header's {len(self.columns)}."
@@ -183,11 +200,16 @@ def _decimal_mark(frame: pl.DataFrame) -> Mark | None:
 def tracked(reports: list[Report], wanted: Collection[str], progress: Progress | None) -> Iterator[tuple[int, Chunk]]:
     """Every report's chunks, each with its report's number, telling `progress` the bytes done and the bytes in all."""
     done, total = 0, sum(report.size for report in reports)
-    for number, report in enumerate(reports):
-        for chunk in report.chunks(wanted):
-            yield number, chunk
-            if progress:
-                progress(done + int(report.size * chunk.piece.done), total)
-        done += report.size
+    with ThreadPoolExecutor(1) as reader:
+        for number, report in enumerate(reports):
+            # The next chunk is read while the caller works on this one.
+            chunks = report.chunks(wanted)
+            coming = reader.submit(next, chunks, None)
+            while chunk := coming.result():
+                coming = reader.submit(next, chunks, None)
+                yield number, chunk
+                if progress:
+                    progress(done + int(report.size * chunk.piece.done), total)
+            done += report.size
     if progress:
         progress(total, total)

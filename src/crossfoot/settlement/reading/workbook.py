@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import File, read_file
 from crossfoot.core.limits import MB
-from crossfoot.settlement.reading.pieces import Piece, record_text
+from crossfoot.settlement.reading.pieces import Parse, Parsed, Piece, record_text
 from crossfoot.tables.numbers import NumberCell
 
 _WORKBOOK_BYTES_MAX = 256 * MB
@@ -66,6 +66,10 @@ def to_pieces(rows: Iterator[Cells]) -> list[Piece]:
         data = "\n".join([*records, ""]).encode()
         pieces.append((data, pl.Series(lines, dtype=pl.UInt32), pl.Series(records, dtype=pl.String)))
     return [Piece(data, lines, number / len(pieces), given) for number, (data, lines, given) in enumerate(pieces, 1)]
+
+
+def parse_pieces(pieces: Iterable[Piece], parse: Parse) -> Parsed:
+    return ((piece, parse(piece.data)) for piece in pieces)
 
 
 def _suits_calamine(file: File) -> bool:

@@ -151,7 +151,8 @@ def breaks(analysis: Analysis, *, quoted: bool = False) -> Table:
             *(f"{own_name(found.file)}:{found.line}", found.transaction_id, found.transaction_type, found.currency),
             *(Money(found.expected, found.currency), Money(found.actual, found.currency)),
             Formula(Money(found.difference, found.currency), "{}-{}", "Actual", "Expected"),
-            *(why(found), *([Text(found.text, "quote")] if quoted else [])),
+            why(found),
+            *([Text(found.text, "quote")] if quoted else []),
         ]
         for found in analysis.breaks
     ]
