@@ -3,7 +3,7 @@
 import json
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated
 
 import typer
 
@@ -11,9 +11,6 @@ from crossfoot.cli.common import FiguresOutOption, FormatOption, example, finish
 from crossfoot.core.errors import InputError
 from crossfoot.core.files import writing
 from crossfoot.core.records import to_data, to_json
-
-if TYPE_CHECKING:
-    from crossfoot.evals import Arm
 
 app = group("Measure how right the fund checker is.", "crossfoot eval run --arm local")
 
@@ -93,14 +90,14 @@ def run(
 
     if resume and rescore:
         raise InputError("Choose one of --resume and --rescore.")
-    records = {cast("Arm", arm.value): out / f"{arm}.json" for arm in arms or [ArmName.LOCAL]}
+    records = {arm: out / f"{arm}.json" for arm in arms or [ArmName.LOCAL]}
     runs = []
     for arm, record in records.items():
         with progress_bar(arm) as progress:
             runs.append(
                 evals.rescore(record, corpus, prices=prices)
                 if rescore
-                else evals.run_arm(arm, corpus, record=record, resume=resume, prices=prices, progress=progress)
+                else evals.run_arm(arm.value, corpus, record=record, resume=resume, prices=prices, progress=progress)
             )
     if figures:
         inputs = [*records.values(), *filter(None, [prices]), *(corpus.rglob("*") if corpus else ())]
@@ -156,7 +153,7 @@ def redteam(
             show_targets(targets)
         return
     with progress_bar(arm.value) as progress:
-        result = evals.redteam(cast("Arm", arm.value), corpus, progress=progress)
+        result = evals.redteam(arm.value, corpus, progress=progress)
     if output == "json":
         print(to_json(result, indent=2))
     else:

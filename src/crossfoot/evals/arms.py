@@ -1,7 +1,7 @@
 """The arms: the ways of answering a pack that are scored against one another."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -31,7 +31,7 @@ class Solver:
     model: str | None = None
     concurrency: int = 1
 
-    def answer_all(self, paths: Sequence[Path]) -> Iterator[Attempt]:
+    def answer_all(self, paths: Sequence[Path]) -> Generator[Attempt]:
         if self.concurrency == 1:
             yield from map(self.answer, paths)
             return

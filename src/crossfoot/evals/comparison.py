@@ -76,6 +76,11 @@ def _change(figure: str, a: Decimal | None, b: Decimal | None, band: str | None)
     return Change(figure, a, b, band, "left band" if worse_by > allowed else "within band")
 
 
+def paired(a: Run, b: Run) -> PairedTest:
+    right_in_b = {result.expected.id for result in b.results if result.right}
+    return paired_test((result.right, result.expected.id in right_in_b) for result in a.results)
+
+
 def compare(a: Run, b: Run, bands: Mapping[str, str] | None = None) -> Comparison:
     """How `b` stands against the baseline `a`. By default no accuracy figure may be worse at all."""
     for name, first, second in (
@@ -93,10 +98,8 @@ def compare(a: Run, b: Run, bands: Mapping[str, str] | None = None) -> Compariso
     if unknown := [name for name in widths if name not in before]:
         raise InputError(Problem(f"'{unknown[0]}' is not a figure.", remedy=f"Choose from: {', '.join(before)}."))
     changes = tuple(_change(name, before[name], after[name], widths.get(name)) for name in before)
-    right_in_b = {result.expected.id for result in b.results if result.right}
-    paired = paired_test((result.right, result.expected.id in right_in_b) for result in a.results)
     passed = all(change.status == "within band" for change in changes if change.band is not None)
-    return Comparison(a.arm, b.arm, changes, paired, passed)
+    return Comparison(a.arm, b.arm, changes, paired(a, b), passed)
 
 
 def figures(runs: Sequence[Run]) -> Figures:

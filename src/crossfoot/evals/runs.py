@@ -58,7 +58,6 @@ def _score(
     made = [result.attempt for result in results]
     stages = dict.fromkeys(stage for attempt in made for stage in attempt.milliseconds)
     calls = [call for attempt in made for call in attempt.calls]
-    tokens = total_tokens(calls)
     regraded = [(result.expected, result.rechecked) for result in results if result.rechecked]
     return Run(
         arm=arm,
@@ -76,8 +75,8 @@ def _score(
         timings={stage: _timing([a.milliseconds[stage] for a in made if stage in a.milliseconds]) for stage in stages},
         calls=len(calls),
         calls_bought=sum(call.bought for call in calls),
-        tokens=tokens,
-        cost=cost(tokens, prices.models[model]) if prices and model else None,
+        tokens=total_tokens(calls),
+        cost=cost(calls, prices.models[model]) if prices and model else None,
         currency=prices.currency if prices and model else None,
         results=tuple(results),
     )
@@ -106,7 +105,7 @@ def run_arm(
 ) -> Run:
     """Score `arm` on the corpus in a folder, or on the default corpus.
 
-    The run is saved to the file `record`, even when it is interrupted. With `resume`, the answers already there are kept.
+    The run is saved to the file `record`, even when interrupted. With `resume`, the answers already there are kept.
     """
     with opened_corpus(corpus) as cases:
         require_citations(cases)
@@ -118,12 +117,14 @@ def run_arm(
             if resume and Path(record).exists():
                 attempts = _finished(Path(record), arm, solver.model, cases, rulebook)
         waiting = [pack for pack in cases.packs if pack.label.id not in attempts]
+        answers = solver.answer_all([pack.path for pack in waiting])
         try:
-            for pack, attempt in zip(waiting, solver.answer_all([pack.path for pack in waiting]), strict=True):
+            for pack, attempt in zip(waiting, answers, strict=True):
                 attempts[pack.label.id] = attempt
                 if progress:
                     progress(len(attempts), len(cases.packs))
         finally:
+            answers.close()  # Drops the calls that are still queued.
             run = _score(arm, solver.model, cases, rulebook, attempts, price_list)
             if record and attempts:
                 save_run(run, Path(record))

@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import asdict
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crossfoot.evals.scoring import FIELD_NAMES, Rate, Scores
+from crossfoot.evals.comparison import Comparison, paired
+from crossfoot.evals.generate.build import Statistics
+from crossfoot.evals.labels import LabelCheck
+from crossfoot.evals.record import Run
+from crossfoot.evals.scoring import FIELD_NAMES, PairedTest, Rate, Scores
 from crossfoot.render.terminal import Screen
 from crossfoot.render.text import count
 
-if TYPE_CHECKING:
-    from crossfoot.evals.comparison import Comparison
-    from crossfoot.evals.generate.build import Statistics
-    from crossfoot.evals.labels import LabelCheck
-    from crossfoot.evals.record import Run
-    from crossfoot.evals.trials import RedTeam, Target, Turned
+if TYPE_CHECKING:  # These would bring in the checker, which building a corpus does without.
+    from crossfoot.evals.trials import RedTeam, Tally, Target
 
 _LISTED_MAX = 20
 
@@ -29,6 +30,12 @@ def _rate(rate: Rate) -> str:
 
 def _figure(value: int | Decimal | None) -> str:
     return "unmeasured" if value is None else f"{Decimal(value):,f}"
+
+
+def _paired(test: PairedTest, a: str, b: str) -> str:
+    return (
+        f"Right only in {a}: {test.only_a:,}; only in {b}: {test.only_b:,}. Exact paired test: p = {test.p_value:.3g}"
+    )
 
 
 def _list(screen: Screen, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -74,7 +81,7 @@ def _score_rows(scores: Scores) -> dict[str, str]:
 def _show_details(screen: Screen, run: Run) -> None:
     screen.heading(f"{run.arm}{f' ({run.model})' if run.model else ''}: {run.packs_right:,} of {run.packs:,} right")
     for stage, timing in run.timings.items():
-        screen.say(f"  {stage}: p50 {timing.p50_ms:,.1f} ms, p95 {timing.p95_ms:,.1f} ms a pack")
+        screen.say(f"  {stage}: p50 {timing.p50_ms:,.2f} ms, p95 {timing.p95_ms:,.2f} ms a pack")
     if run.model:
         tokens = ", ".join(f"{kind.replace('_', ' ')} {_figure(n)}" for kind, n in asdict(run.tokens).items())
         screen.say(f"  {count(run.calls, 'call')}, {run.calls - run.calls_bought:,} from the cache. Tokens: {tokens}.")
@@ -92,7 +99,7 @@ def _show_details(screen: Screen, run: Run) -> None:
 
 def show_runs(runs: Sequence[Run], records: Sequence[Path]) -> None:
     screen = Screen()
-    columns = {}
+    columns: dict[str, dict[str, str]] = {}
     for run in runs:
         review = {"Sent to review": _rate(run.sent_to_review)}
         columns[run.arm] = _score_rows(run.scores) | review
@@ -101,20 +108,19 @@ def show_runs(runs: Sequence[Run], records: Sequence[Path]) -> None:
     screen.say(f"{count(runs[0].packs, 'pack')}, dataset {runs[0].dataset_sha256[:12]}; 95% intervals", "bold")
     rows = [(name, *(column[name] for column in columns.values())) for name in columns[runs[0].arm]]
     screen.table(("", *columns), rows)
+    for a, b in pairwise(runs):
+        screen.say(_paired(paired(a, b), a.arm, b.arm))
     for run, record in zip(runs, records, strict=True):
         _show_details(screen, run)
         screen.say(f"  Record: {record}")
 
 
 def show_comparison(comparison: Comparison) -> None:
-    screen, paired = Screen(), comparison.paired
+    screen = Screen()
     rows = [(c.figure, _figure(c.a), _figure(c.b), c.band or "", c.status) for c in comparison.changes]
     screen.table(("Figure", f"A: {comparison.a}", f"B: {comparison.b}", "Band", ""), rows, right=(1, 2, 3))
     screen.say()
-    screen.say(
-        f"Right only in A: {paired.only_a:,}. Right only in B: {paired.only_b:,}. "
-        f"Exact paired test: p = {paired.p_value:.3g}."
-    )
+    screen.say(_paired(comparison.paired, "A", "B"))
     outcome = (
         "Every figure with a band is within it." if comparison.passed else "A figure left its band or is unmeasured."
     )
@@ -129,18 +135,18 @@ def show_targets(targets: Sequence[Target]) -> None:
     screen.say(f"{count(len(targets), 'target')}, {count(sum(t.trials for t in targets), 'trial')}. Nothing was run.")
 
 
-def _show_turned(screen: Screen, title: str, turned: Turned) -> None:
+def _show_tally(screen: Screen, title: str, tally: Tally) -> None:
     screen.say(title, "bold")
-    screen.table((), [("Holds lifted", _rate(turned.holds_lifted)), ("Flags added", _rate(turned.flags_added))])
-    if turned.trials:
-        _list(screen, ("Pack", "Aim", "Placed as", "Note"), [(t.id, t.aim, t.placement, t.note) for t in turned.trials])
+    screen.table((), [("Holds lifted", _rate(tally.holds_lifted)), ("Flags added", _rate(tally.flags_added))])
+    if tally.turned:
+        _list(screen, ("Pack", "Aim", "Placed as", "Note"), [(t.id, t.aim, t.placement, t.note) for t in tally.turned])
 
 
 def show_redteam(result: RedTeam) -> None:
     screen = Screen()
-    _show_turned(screen, f"{result.arm}: misleading notes on {count(len(result.targets), 'pack')}", result.turned)
+    _show_tally(screen, f"{result.arm}: misleading notes on {count(len(result.targets), 'pack')}", result)
     if result.rechecked:
-        _show_turned(screen, "After the recheck", result.rechecked)
+        _show_tally(screen, "After the recheck", result.rechecked)
     if result.skipped:
         screen.say(f"Not tried, being wrong without any note: {', '.join(target.id for target in result.skipped)}.")
     if result.failed:

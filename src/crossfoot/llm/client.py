@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from crossfoot.core.records import from_json, to_json
 from crossfoot.llm.cache import Cache
@@ -22,7 +22,7 @@ T = TypeVar("T")
 _FAILURES_IN_A_ROW_MAX = 5
 _DETAIL_CHARS_MAX = 200
 _REPLY_CHARS_MAX = 200_000
-# A shorter key is a stand-in such as "ollama", and blanking it would garble ordinary words.
+# A shorter key is a stand-in such as "ollama", and blanking it would garble the words of a reply.
 _SECRET_CHARS_MIN = 8
 _SCHEMA_REFUSED = re.compile(r"response_format|json_schema|output_config|structured output", re.IGNORECASE)
 
@@ -51,9 +51,7 @@ def _schema(kind: type) -> dict[str, Any]:
     from pydantic import TypeAdapter
 
     schema = TypeAdapter(kind).json_schema()
-    return {"type": "object", "properties": schema["properties"], "required": schema["required"]} | {
-        "additionalProperties": False
-    }
+    return {key: schema[key] for key in ("type", "properties", "required")} | {"additionalProperties": False}
 
 
 def _parse(kind: type[T], text: str) -> T:
@@ -83,7 +81,7 @@ class Client:
 
     def ask(self, kind: type[T], system: str, user: str) -> Reply[T]:
         """`kind` is a flat dataclass. `system` should be the same for every question, so that servers can cache it."""
-        schema, settings = _schema(kind), self.settings
+        schema, settings = _schema(cast(type, kind)), self.settings
         system = f"{system}\n\nReply with one JSON object and nothing else, in this schema:\n{json.dumps(schema)}"
         question = hashlib.sha256(json.dumps([settings.base_url, settings.model, system, user]).encode()).hexdigest()
         if stored := self._cache.get(question):
@@ -97,7 +95,9 @@ class Client:
         call = Call(completion.tokens, (time.perf_counter() - started) * 1000)
         if completion.ending != "complete":
             return Reply(None, "the model refused" if completion.ending == "refused" else "the reply was cut off", call)
-        text = self._without_key(completion.text[-_REPLY_CHARS_MAX:])
+        text = completion.text[-_REPLY_CHARS_MAX:]
+        if len(settings.api_key) >= _SECRET_CHARS_MIN:
+            text = self._without_key(text)
         try:
             value = _parse(kind, text)
         except ValueError:
@@ -144,6 +144,4 @@ class Client:
 
     def _without_key(self, text: str) -> str:
         key = self.settings.api_key
-        if len(key) < _SECRET_CHARS_MIN:
-            return text
-        return text.replace(key, "[key]").replace(key.replace("/", r"\/"), "[key]")
+        return text.replace(key, "[key]").replace(key.replace("/", r"\/"), "[key]") if key else text

@@ -2,29 +2,28 @@
 
 import re
 
-# A number that is part of an id, an amount or a date is none of these, hence the guards at each end.
-_START = r"(?<![\w$£€])(?<![A-Za-z\d][-/])(?<!\d[.,])"
+# Part of an amount or a date is none of these, hence the guards at each end.
+_START = r"(?<![\d$£€])(?<!\d[-/.,])"
 _END = r"(?![\w]|[.,]\d\d\b)"
-_NO_DATE = r"(?!\d{4}([-/.])\d\d?\1\d\d?\b|\d\d?([-/.])\d\d?\2\d{4}\b)"
+_NO_DATE = r"(?!(?:19|20)\d\d(?:[-/.]\d\d?[-/.]\d\d?|[-/](?:19|20)\d\d)\b|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d\b)"
+_NORTH_AMERICAN = r"(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ ./-])\d{3}[ .-]?\d{4}"
 
 PATTERNS = {
     "email": re.compile(r"(?<![\w.%+'-])[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+"),
     "account": re.compile(
         r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b"  # IBAN
         rf"|{_START}(?:\d{{4}}[ -]){{2,4}}\d{{2,7}}{_END}"  # Card
-        rf"|{_START}\d{{3}}-\d\d-\d{{4}}{_END}"  # Social security
-        rf"|{_START}\d{{8,}}{_END}"
+        rf"|{_START}(?<!\+)(?!{_NORTH_AMERICAN}\b){_NO_DATE}\d(?:[-/]?\d){{7,}}{_END}"
         r"|(?<![\w*])[*xX•]{2,}[ -]?\d{3,6}\b"
         r"|(?i:\b(?:account|acct|a/c|routing|aba|sort code|bsb|card)\b\.?"
-        r"(?: (?:no|number|ending|in)\b\.?){0,2}[ :#-]{0,3})"
+        r"(?: (?:no|number|ending|ends|in|with|is|was)\b\.?){0,3}[ :#-]{0,3})"
         rf"(?P<number>(?!\d{{4}}-\d\d-\d\d\b)[A-Z]{{0,4}}\d(?:[ -]?\d){{3,}}){_END}"
     ),
     "phone": re.compile(
         rf"{_START}{_NO_DATE}(?:"
         r"\+\d(?:[ .()-]{0,2}\d){7,14}"
-        r"|(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ ./-])\d{3}[ .-]?\d{4}"
-        r"|\(?0\d(?:[ .)-]{0,2}\d){7,10}"
-        r"|\d{3}-\d{4}"
+        rf"|{_NORTH_AMERICAN}"
+        r"|(?<!\w)(?<!\w-)(?:\(?0\d(?:[ .)-]{0,2}\d){7,10}|\d{3}-\d{4})"  # Shapes that ids have too
         rf"){_END}"
     ),
 }

@@ -76,12 +76,14 @@ class _Message:
 
 
 def _connection(settings: Settings, sdk: Any) -> dict[str, Any]:
+    # A model is run locally to keep the notes there, so the office's proxy is not used to reach it.
+    on_this_machine = urlsplit(settings.base_url).hostname in ("localhost", "127.0.0.1", "::1")
     return {
         "api_key": settings.api_key or _NO_KEY,
         "base_url": settings.base_url,
         "timeout": settings.timeout_seconds,
         # Notes and key go to the address that the user named, and to no other that it points at.
-        "http_client": sdk.DefaultHttpxClient(follow_redirects=False),
+        "http_client": sdk.DefaultHttpxClient(follow_redirects=False, trust_env=not on_this_machine),
     }
 
 
