@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fastapi import APIRouter, Request, Response
 
-from crossfoot import audit, settlement
+from crossfoot import audit, fund, settlement
 from crossfoot.audit.documents import read_documents
 from crossfoot.audit.result import CheckedValue, CitationsReport, Place, ValuesReport
 from crossfoot.board.jobs import Progress, View, begin, jobs_of
@@ -15,8 +15,6 @@ from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.figures import Figures
 from crossfoot.core.files import File
 from crossfoot.core.money import percent
-from crossfoot.fund import rule_records
-from crossfoot.fund.figures import to_figures
 from crossfoot.render.text import count
 
 _RUNS_OFFERED_MAX = 30
@@ -34,7 +32,7 @@ def documents_in(files: Sequence[File]) -> list[audit.Document]:
 def audited(files: Sequence[File], figures: Figures | File, against: str) -> View:
     documents = documents_in(files)
     values = audit.check_values(documents, figures, scope="narrative")
-    citations = audit.check_citations(documents, rule_records(), scope="narrative")
+    citations = audit.check_citations(documents, fund.rule_records(), scope="narrative")
     marks = [Mark(f"M{number}", *found) for number, found in enumerate(_findings(values, citations))]
     context = {"against": against, "marks": marks, "documents": [marked(document, marks) for document in documents]}
     return View("audit-result.html", context)
@@ -69,7 +67,7 @@ def _choices(request: Request) -> dict[str, str]:
 def _figures(request: Request, choice: str) -> Figures:
     kind, key = choice.split()
     if kind == "run":
-        return to_figures(history_of(request).current(int(key)))
+        return fund.figures(history_of(request).current(int(key)))
     view = jobs_of(request).get(key).outcome
     assert isinstance(view, View)
     return settlement.figures(view.context["analysis"])

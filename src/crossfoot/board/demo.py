@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from crossfoot import settlement
+from crossfoot import fund, settlement
 from crossfoot.board import evaluation
 from crossfoot.board.audits import audited
 from crossfoot.board.intake import Options, check_upload
@@ -11,7 +11,6 @@ from crossfoot.board.settlements import analysed
 from crossfoot.board.uploads import Upload
 from crossfoot.core.files import File
 from crossfoot.fund.demo import DEMO, MEMO
-from crossfoot.fund.figures import to_figures
 from crossfoot.history import History
 
 
@@ -23,6 +22,6 @@ def fill(history: History, jobs: Jobs) -> None:
     papers = [_file(path, DEMO) for path in sorted(DEMO.rglob("*")) if path.is_file() and path != MEMO]
     run = check_upload(history, Upload({"file": papers}), Options(), save=True).require_run()
     memo, report = _file(MEMO, DEMO), _file(settlement.SAMPLE, settlement.SAMPLE.parent)
-    jobs.start(memo.name, "audit", lambda _: audited([memo], to_figures(history.current(run)), f"Run {run}"))
+    jobs.start(memo.name, "audit", lambda _: audited([memo], fund.figures(history.current(run)), f"Run {run}"))
     jobs.start(report.name, "settlement", lambda progress: analysed([report], progress))
     jobs.start(evaluation.BUILT_IN, "evaluation", evaluation.run_offline)
