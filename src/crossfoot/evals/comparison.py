@@ -9,7 +9,7 @@ from typing import Literal
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.figures import Aliases, Binding, Figures
 from crossfoot.evals.record import Run
-from crossfoot.evals.scoring import FIELD_NAMES, PairedTest, Scores, paired_test
+from crossfoot.evals.scoring import FIELD_NAMES, PairedTest, Rate, Scores, paired_test
 
 Status = Literal["within band", "left band", "no band", "unmeasured"]
 
@@ -40,21 +40,21 @@ class Comparison:
     passed: bool
 
 
-def _counts(scores: Scores) -> dict[str, int]:
+def _rates(scores: Scores, sent_to_review: Rate) -> dict[str, Rate]:
     return {
-        "packs_right": scores.all_six.count,
-        **{f"{name}_right": scores.fields[field].count for field, name in FIELD_NAMES.items()},
-        "settlements_missed": scores.settlements_missed.count,
-        "wrongly_flagged": scores.wrongly_flagged.count,
-        "unanswered": scores.unanswered.count,
+        "packs_right": scores.all_six,
+        **{f"{name}_right": scores.fields[field] for field, name in FIELD_NAMES.items()},
+        "settlements_missed": scores.settlements_missed,
+        "wrongly_flagged": scores.wrongly_flagged,
+        "unanswered": scores.unanswered,
+        "sent_to_review": sent_to_review,
     }
 
 
 def _measures(run: Run) -> dict[str, Decimal | None]:
     total = run.timings.get("total")
     measures = {
-        **_counts(run.scores),
-        "sent_to_review": run.sent_to_review.count,
+        **{name: rate.count for name, rate in _rates(run.scores, run.sent_to_review).items()},
         "p50_ms": total.p50_ms if total else None,
         "p95_ms": total.p95_ms if total else None,
         **{f"{kind}_tokens": count for kind, count in asdict(run.tokens).items()},
@@ -104,11 +104,14 @@ def compare(a: Run, b: Run, bands: Mapping[str, str] | None = None) -> Compariso
 
 def figures(runs: Sequence[Run]) -> Figures:
     """The runs' counts, with arms as subjects, in the form that `audit` reads. Timings vary, so they are left out."""
-    bindings = []
+    values: dict[tuple[str, str], float | None] = {}
     for run in runs:
         scored = {run.arm: run.scores} | ({f"{run.arm} rechecked": run.rechecked} if run.rechecked else {})
-        for subject, scores in scored.items():
-            counts = _counts(scores) | {"sent_to_review": run.sent_to_review.count}
-            bindings += [Binding(subject, name.replace("_", " "), Decimal(count)) for name, count in counts.items()]
+        for arm, scores in scored.items():
+            for name, rate in _rates(scores, run.sent_to_review).items():
+                values |= {(arm, name): rate.count, ("denominator", name): rate.of}
+            values |= {(arm, "lower_bound"): scores.all_six.low, (arm, "upper_bound"): scores.all_six.high}
+    bindings = (Binding(arm, name.replace("_", " "), Decimal(str(value))) for (arm, name), value in values.items())
+    subjects = {"local": ["default reader"]} if any(run.arm == "local" for run in runs) else {}
     metrics = {"packs right": ["all six right", "right on all six", "all six fields"]}
-    return Figures(tuple(bindings), Aliases(metrics=metrics))
+    return Figures(tuple(bindings), Aliases(subjects, metrics))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from math import isfinite
 from pathlib import Path
 from typing import Literal
 
@@ -53,6 +54,10 @@ class PackScore:
 class Timing:
     p50_ms: float
     p95_ms: float
+
+    def __post_init__(self) -> None:
+        if not isfinite(self.p50_ms + self.p95_ms):
+            raise ValueError("a time is a number of milliseconds")
 
 
 @dataclass(frozen=True, slots=True)

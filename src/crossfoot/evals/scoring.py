@@ -56,6 +56,10 @@ class Scores:
     unanswered: Rate
     causes: dict[str, int]
 
+    def __post_init__(self) -> None:
+        if self.fields.keys() != {*FIELDS}:
+            raise ValueError(f"the fields are {', '.join(FIELDS)}")
+
 
 @dataclass(frozen=True, slots=True)
 class PairedTest:
