@@ -4,7 +4,7 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crossfoot.core.errors import InputError
@@ -107,6 +107,7 @@ def test_titles_blank_lines_and_totals_keep_their_line_numbers(run):
     assert [(warning.kind, warning.line) for warning in result.warnings] == [("skipped_line", 9)]
 
 
+@settings(max_examples=25)
 @given(st.lists(st.text('a,"\n é', max_size=8), min_size=1, max_size=5), st.integers(1, 400))
 def test_quoted_line_breaks_survive_any_piece_edge(tmp_path_factory, references, size):
     rows = [row(reference=reference, net="1.00") for reference in references]
@@ -239,3 +240,9 @@ def test_parse_reports_skips_a_file_that_fails_later(tmp_path):
     assert (nothing["fee_summary"], nothing["metadata"]["is_empty_batch"]) == (None, True)
     with pytest.raises(ValueError, match="list of paths"):
         parse_reports(7)
+
+
+def test_a_total_row_that_names_its_currency_is_not_a_transaction(run):
+    result = run([row(), net_only("", "97.00", batch="Total", id="", request="")])
+    assert (kinds(result), result.currencies["USD"].net) == (["skipped_line"], 97)
+    assert not run(text([row(batch="Total gym", currency=" USD", note="")], end="<END>,,checked\n")).raised

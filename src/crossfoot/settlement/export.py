@@ -10,17 +10,20 @@ from crossfoot.settlement.result import Analysis, CurrencyTotals, Fees, Totals
 from crossfoot.settlement.units import EXACT
 
 _WHOLE = "Antom"
-_WHOLE_NAMES = ["the settlement", "this settlement", "the report", "the payout", "overall", "in total"]
+_WHOLE_NAMES = ["the settlement", "this settlement", "the report", "overall", "in total"]
 _METRICS = {
-    "gross": ["gross amount", "gross revenue", "gross sales", "grossed"],
-    "fees": ["total fees", "transaction fees", "fee total"],
+    "gross": ["gross amount", "grossed"],
+    "fees": ["transaction fees"],
+    "total gross": ["gross revenue", "gross sales"],
+    "total fees": ["fee total", "fees totalled", "fees totaled"],
     "special fees": ["settlement fee", "settlement fees", "settlement and adjustment fees"],
     "total cost": ["total costs", "all-in cost"],
     "other movements": ["collateral and reserve"],
     "difference": ["discrepancy", "variance"],
     "shortfall": ["short", "short by", "underpaid", "underpayment"],
     "overpayment": ["overpaid"],
-    "net": ["net settlement", "net payout", "net amount", "payout", "paid out", "netted", "settled"],
+    "net": ["net amount", "netted", "settled"],
+    "net settlement": ["net payout", "payout", "paid out", "total net"],
     "rows": ["transactions", "row count", "transaction count"],
     "breaks": ["break count"],
     "unattributed": ["unexplained", "unattributed difference", "unexplained difference"],
@@ -42,7 +45,7 @@ def figures(analysis: Analysis) -> Figures:
     with localcontext(EXACT):
         for currency, totals in analysis.currencies.items():
             whole, fees = f"{currency} settlement" if several else _WHOLE, analysis.fees[currency]
-            own = [f"{currency} payout", f"{currency} batch", f"{currency} report"]
+            own = [f"the {currency}", f"{currency} batch", f"{currency} report"]
             names[whole] = own if several else [*_WHOLE_NAMES, *(["the batch"] if len(totals.by_batch) == 1 else [])]
             overall = _of_whole(totals, fees) | {"unattributed": analysis.unattributed[currency]}
             bindings += (Binding(whole, metric, value) for metric, value in overall.items())
@@ -76,6 +79,10 @@ def _of_totals(totals: Totals) -> dict[str, Decimal]:
 def _of_whole(totals: CurrencyTotals, fees: Fees) -> dict[str, Decimal]:
     return {
         **_of_totals(totals),
+        # Metrics that no part has, so that a sentence which names no subject is still checked.
+        "total gross": totals.gross,
+        "total fees": 0 - totals.fees,
+        "net settlement": totals.net,
         "special fees": 0 - totals.special_fees,
         "total cost": 0 - totals.fees - totals.special_fees,
         "other movements": totals.other,

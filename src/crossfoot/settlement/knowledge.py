@@ -15,6 +15,7 @@ from crossfoot.settlement.result import Answer
 
 ANSWER_CHARS_MAX = 800
 _QUESTION_CHARS_MAX = 1_000
+_OUTWEIGHS = 1.5
 
 _DECLINED = (
     "Sorry, I can only answer questions about Antom settlement reports: their fees, transaction types, currency "
@@ -46,6 +47,7 @@ def _data(name: str) -> dict[str, Any]:
 
 def _words(text: str) -> list[str]:
     """`interchangeFee`, `REFUND_REVERSAL`, `T+2` and `doesn't` as the words that they stand for."""
+    text = re.sub(r"(?<=\w)(Fee|Markup|Tax)(?:AmountValue|AmountCurrency|Currency)", r"\1", text)
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower().replace("+", " plus ").replace("’", "'")
     return re.findall(r"[^\W_]+", re.sub(r"n't\b", " not", text).replace("'s", ""))
 
@@ -68,8 +70,8 @@ class _Index:
         texts = {a.id: _words(" ".join((a.title, *a.names, a.related, a.text))) for a in articles().values()}
         listed = [word for words in lists.values() for word in _words(words)]
         self._stem = _stems([*listed, *(word for words in texts.values() for word in words)])
-        self.filler, self.gaps, self.domain, self.context, self.loose = (
-            frozenset(self._stemmed(lists[name])) for name in ("filler", "gaps", "domain", "context", "loose")
+        self.filler, self.gaps, self.domain, self.likely, self.context, self.loose = (
+            frozenset(self._stemmed(lists[name])) for name in ("filler", "gaps", "domain", "likely", "context", "loose")
         )
         self.known = frozenset(self._stem.values())
         self.vocabulary = {name: {self._stem[word] for word in words} for name, words in texts.items()}
@@ -93,10 +95,13 @@ def ask(question: str) -> Answer:
     content = [word for word in words if stem[word] not in index.filler and not word.isdigit()]
     scores = _scores(content)
     named = _named(stems, scores)
-    strange = [word for word in content if stem[word] not in index.known]
+    strange = [word for word in content if stem[word] not in index.known or stem[word] in index.gaps]
     if not scores or not _in_domain({stem[word] for word in content}, [name for name, _ in named], len(strange)):
         return Answer(_DECLINED, "declined", ())
-    chosen = _fitting([article for _, article in named] or [max(scores, key=scores.__getitem__)])
+    best = max(scores, key=scores.__getitem__)
+    ranked = [article for _, article in named] or [best]
+    # A name may be in the question only in passing, while its other words all point to another article.
+    chosen = _fitting([best, *ranked] if scores[best] > _OUTWEIGHS * scores.get(ranked[0], 0) else ranked)
     covered = set().union(*(index.vocabulary[article] for article in chosen))
     text = " ".join(articles()[article].text for article in chosen)
     missing = [word for word in dict.fromkeys(content) if stem[word] not in covered]
@@ -145,6 +150,8 @@ def _in_domain(content: set[str], names: Sequence[Words], strange: int) -> bool:
     if content & index.domain or any(not index.loose.issuperset(name) and len(name) > 1 for name in names):
         return True
     support = len(content & index.context) + len(names)
+    if content & index.likely:
+        return support >= strange
     return support > strange * 2 or (support > strange and len(content & index.context) > 1)
 
 

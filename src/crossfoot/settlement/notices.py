@@ -12,7 +12,7 @@ _MESSAGES = {
     "cut_short": "The last line stops part way, so it is left out of every figure. Download the report again.",
     "missing_end": "The closing <END> line is missing, so the file may be incomplete. Download the report again.",
     "rows_after_end": "Found {rows} after the closing <END> line, all counted. Check that they belong in this file.",
-    "skipped_line": "Left out {lines} with no transaction type or currency, such as a total or a remark.",
+    "skipped_line": "Left out {lines} with no transaction, such as a total or a remark.",
     "duplicate_row": "Found {rows} repeating an earlier row; the first repeats {detail}. Repeats are counted in the "
     "totals. Check whether the money moved twice.",
     "rounded_id": "A spreadsheet has stored {detail} as a number, which loses the last digits of a long id. "

@@ -20,6 +20,7 @@ LINE = "#line"
 RECORD = "#record"
 _SPILL = "#spill"
 _TELLING = (c.CURRENCY, c.TYPE, c.NET)
+_TOTAL_LABELS = ("Total", "TOTAL", "total", "Totals", "Grand Total", "Subtotal")
 _MARK_SAMPLE = 50
 _PROBLEMS_MAX = 100
 
@@ -134,7 +135,8 @@ class Report:
             )
 
     def _transactions(self, frame: pl.DataFrame, piece: Piece) -> pl.DataFrame:
-        odd = frame.filter(pl.col(c.CURRENCY).str.len_bytes().ne_missing(3))
+        untyped = pl.col(c.TYPE).is_null() | pl.col(c.TYPE).is_in(_TOTAL_LABELS) if c.TYPE in frame else pl.lit(False)
+        odd = frame.filter(pl.col(c.CURRENCY).str.len_bytes().ne_missing(3) | untyped)
         ends, dropped = self._sort_out(odd, piece) if odd.height else ([], [])
         if dropped:
             frame = frame.filter(~pl.col(LINE).is_in(dropped))
@@ -149,19 +151,22 @@ class Report:
         return frame
 
     def _sort_out(self, odd: pl.DataFrame, piece: Piece) -> tuple[list[int], list[int]]:
-        """Among rows with no plain currency code: the <END> lines, and all the lines that are not transactions."""
+        """Among rows with no type or no plain currency code: the <END> lines, and all the lines that are not transactions."""
 
         def cell(column: str) -> pl.Expr:
             return pl.col(column).str.strip_chars().fill_null("") if column in odd else pl.lit("")
 
         text = pl.col("#text")
         odd = odd.with_columns(piece.records.gather(odd[RECORD]).alias("#text"))
-        is_end = text.str.contains(r'(?i)^[\s,;|"]*(?:<END>|END)[\s,;|"\x1a]*$')
+        is_bare = (cell(c.CURRENCY) == "") & (cell(c.TYPE) == "") & (cell(c.NET) == "")
+        is_end = text.str.contains(r'(?i)^[\s,;|"]*(?:<END>|END)[\s,;|"\x1a]*$') | (
+            is_bare & text.str.contains(r'^[\s,;|"]*<END>')
+        )
         is_blank = text.str.contains(r'^[\s,;|"\x1a]*$')
         headings = [name for name in odd[c.CURRENCY].drop_nulls().unique() if known_name(name) == c.CURRENCY]
         is_header = pl.col(c.CURRENCY).is_in(headings).fill_null(False)
-        is_total = text.str.contains(r'(?i)^[\s,;|"]*(?:grand |sub)?(?:totals?|sum)\b')
-        is_remark = (cell(c.CURRENCY) == "") & (cell(c.TYPE) == "") & (cell(c.NET) == "") | is_total
+        says_total = text.str.contains(r'(?i)^[\s,;|"]*(?:grand |sub)?(?:totals?|sum)\b')
+        is_remark = is_bare | (says_total & cell(c.TYPE).is_in(("", *_TOTAL_LABELS)))
         remarks = odd.filter(is_remark & ~is_end & ~is_blank)[LINE]
         if remarks.len():
             self.notices.add("skipped_line", rows=remarks.len(), line=remarks[0])

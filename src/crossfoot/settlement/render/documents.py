@@ -27,7 +27,7 @@ def net_chart(analysis: Analysis, currency: str) -> Markup:
 def fee_chart(analysis: Analysis, currency: str) -> Markup:
     """Costs are drawn as positive, so that the longest bar is the dearest."""
     amounts = [(c.FEES[column].label, amount) for column, amount in analysis.fees[currency].by_column.items()]
-    amounts.append(("Settlement and adjustment fees", analysis.currencies[currency].special_fees))
+    amounts.append(("Special fees", analysis.currencies[currency].special_fees))
     costs = [(label, amount.copy_negate()) for label, amount in amounts if amount]
     return bars(f"What it cost, {currency}", sorted(costs, key=lambda cost: cost[1], reverse=True), currency)
 
@@ -64,12 +64,13 @@ def write_workbook(analysis: Analysis, path: StrPath, inputs: Iterable[StrPath] 
     sheets = [
         Sheet("Summary", summary),
         Sheet("Attribution", [tables.attribution(analysis)]),
-        Sheet("Breaks", [tables.breaks(analysis, quoted=True)]),
+        Sheet("Breaks", [tables.breaks(analysis)]),
         Sheet("Batches", [tables.by_batch(analysis)]),
         Sheet("Types", [tables.by_type(analysis)]),
         Sheet("Fees", [tables.fees_by_column(analysis)]),
         Sheet("Pricing models", [tables.fees_by_model(analysis)]),
         Sheet("Payment methods", [tables.fees_by_method(analysis)]),
+        Sheet("Lines", [tables.quoted_lines(analysis)]),
         Sheet("Files", [tables.files(analysis)]),
     ]
     subtitled = [replace(sheet, subtitle=tables.subtitle(analysis)) for sheet in sheets]

@@ -52,7 +52,7 @@ def steps(totals: Totals) -> list[tuple[str, Decimal]]:
     return [
         ("Gross (orders, less refunds)", totals.gross),
         ("Fees", totals.fees),
-        ("Settlement and adjustment fees", totals.special_fees),
+        ("Special fees (payout, adjustment)", totals.special_fees),
         ("Other (collateral, reserve)", totals.other),
         ("Difference", totals.difference),
     ]
@@ -142,24 +142,26 @@ def attribution(analysis: Analysis) -> Table:
 
 def why(found: Break) -> str:
     """A column's name keeps its own case."""
-    return f"{found.reason.capitalize()}." + (f" Exactly as with {found.cause}." if found.cause else "")
+    return f"{found.reason.capitalize()}." + (f" Cause: {found.cause}." if found.cause else "")
 
 
-def breaks(analysis: Analysis, *, quoted: bool = False) -> Table:
+def breaks(analysis: Analysis) -> Table:
     rows: list[list[Cell]] = [
         [
             *(f"{own_name(found.file)}:{found.line}", found.transaction_id, found.transaction_type, found.currency),
             *(Money(found.expected, found.currency), Money(found.actual, found.currency)),
             Formula(Money(found.difference, found.currency), "{}-{}", "Actual", "Expected"),
             why(found),
-            *([Text(found.text, "quote")] if quoted else []),
         ]
         for found in analysis.breaks
     ]
     headings = ("Place", "Transaction", "Type", "Currency", "Expected", "Actual", "Difference", "Why")
-    note = more_breaks(analysis, len(rows))
-    columns = [Column(heading) for heading in (*headings, *(["The line"] if quoted else []))]
-    return Table("Rows that do not add up", columns, rows, note, "None.")
+    return Table("Rows that do not add up", list(map(Column, headings)), rows, more_breaks(analysis, len(rows)))
+
+
+def quoted_lines(analysis: Analysis) -> Table:
+    rows: list[list[Cell]] = [[found.file, found.line, Text(found.text, "quote")] for found in analysis.breaks]
+    return Table("The breaks as the reports have them", [Column("File"), Column("Line"), Column("Text")], rows)
 
 
 def more_breaks(analysis: Analysis, shown: int) -> str:
