@@ -31,13 +31,12 @@ def _model() -> tuple[Any, Any]:
     with needs_extra("embed"):
         from huggingface_hub import hf_hub_download
         from onnxruntime import InferenceSession
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
     try:
         words, weights = (hf_hub_download(_MODEL, name) for name in ("tokenizer.json", "onnx/model.onnx"))
     except OSError as error:
         remedy = "Connect once so that it can be cached, or leave out --embed."
         raise InputError(Problem(f"The model {_MODEL} could not be fetched.", remedy=remedy)) from error
     tokenizer = Tokenizer.from_file(words)
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_TOKENS_MAX)
-    return tokenizer, InferenceSession(weights, providers=["CPUExecutionProvider"])
+    tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_TOKENS_MAX)
+    return tokenizer.compile(), InferenceSession(weights, providers=["CPUExecutionProvider"])

@@ -8,10 +8,11 @@ from itertools import product
 from crossfoot.audit.documents import EXEMPT, Document, Source, check_scope, read_documents
 from crossfoot.audit.figures import load_figures
 from crossfoot.audit.result import CheckedValue, Scope, Unchecked, ValuesReport
-from crossfoot.audit.values.claims import Claim
+from crossfoot.audit.values import reasons
+from crossfoot.audit.values.claims import Claim, SentenceReader
 from crossfoot.audit.values.comparing import Comparer
 from crossfoot.audit.values.context import scales
-from crossfoot.audit.values.narrative import NarrativeReader
+from crossfoot.audit.values.narrative import Narrative
 from crossfoot.audit.values.nearness import nearest_claims
 from crossfoot.audit.values.quantities import Stamp, usual_mark
 from crossfoot.audit.values.tokens import Tokenizer
@@ -19,10 +20,8 @@ from crossfoot.audit.values.truth import Truth, kinds_in
 from crossfoot.core.figures import Binding, Figures
 from crossfoot.core.files import File, StrPath
 
-_NOT_BOUND = "there is no true figure for this subject and metric"
-_UNLIKE = "only loosely tied to a true figure, and unlike it"
-_SECOND = "a second figure beside the one that was checked"
-_OTHER_TIME = "of another month, quarter or year"
+# A rival for a figure is looked for among this many claims of the same true figure on each side.
+_RIVALS_MAX = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +60,9 @@ class _Judge:
         if scope == "all":
             claims = list(nearest_claims(tokenizer))
         else:
-            reader = NarrativeReader(document, tokenizer)
-            reader.read()
-            claims, self.title_stamp = reader.claims, reader.title_stamp
+            narrative = Narrative(document, SentenceReader(tokenizer))
+            narrative.read()
+            claims, self.title_stamp = narrative.reader.claims, narrative.title_stamp
         claims.sort(key=lambda claim: claim.quantity.start)
         self.verdicts = self._without_rivals([verdict for claim in claims if (verdict := self._verdict(claim))])
 
@@ -100,7 +99,7 @@ class _Judge:
             binding = min(bindings, key=lambda binding: abs(abs(binding.value) - shown))
             if claim.firm or self.comparer.resembles(claim, binding):
                 return _Verdict(claim, binding, False)
-        self._leave_out(claim, doubt or (_UNLIKE if bindings else _NOT_BOUND))
+        self._leave_out(claim, doubt or (reasons.UNLIKE if bindings else reasons.NOT_BOUND))
         return None
 
     def _bindings(self, claim: Claim, subjects: tuple[str, ...], metrics: tuple[str, ...]) -> tuple[list[Binding], str]:
@@ -121,7 +120,7 @@ class _Judge:
         passages: dict[tuple[Binding, int], list[_Verdict]] = defaultdict(list)
         times: dict[Binding, dict[Stamp, bool]] = defaultdict(dict)
         for verdict in verdicts:
-            passages[verdict.binding, verdict.claim.paragraph].append(verdict)
+            passages[verdict.binding, verdict.claim.setting.paragraph].append(verdict)
             if stamp := verdict.claim.stamp:
                 times[verdict.binding][stamp] = verdict.agrees or times[verdict.binding].get(stamp, False)
         kept = []
@@ -129,13 +128,13 @@ class _Judge:
             timely = []
             for verdict in passage:
                 if not verdict.agrees and self._is_of_another_time(verdict, times[verdict.binding]):
-                    self._leave_out(verdict.claim, _OTHER_TIME)
+                    self._leave_out(verdict.claim, reasons.OTHER_TIME)
                 else:
                     timely.append(verdict)
             for place, verdict in enumerate(timely):
-                nearby = timely[max(0, place - 8) : place + 9]
+                nearby = timely[max(0, place - _RIVALS_MAX) : place + _RIVALS_MAX + 1]
                 if not verdict.agrees and any(_outranks(other, verdict) for other in nearby if other is not verdict):
-                    self._leave_out(verdict.claim, _SECOND)
+                    self._leave_out(verdict.claim, reasons.SECOND)
                 else:
                     kept.append(verdict)
         return sorted(kept, key=lambda verdict: verdict.claim.quantity.start)
@@ -144,16 +143,23 @@ class _Judge:
         stamp = verdict.claim.stamp
         if not stamp or verdict.binding.period in verdict.claim.periods or times[stamp]:
             return False
-        if self.title_stamp and "opening" not in kinds_in(verdict.binding.metric):
-            if order := _order(stamp, self.title_stamp):
-                return order < 0 or any(_order(other, self.title_stamp) == 0 for other in times)
+        title = None if "opening" in kinds_in(verdict.binding.metric) else self.title_stamp
+        if title and (order := _order(stamp, title)):
+            return order < 0 or any(_order(other, title) == 0 for other in times)
         return any((order := _order(stamp, other)) and (agrees or order < 0) for other, agrees in times.items())
 
 
 def _order(one: Stamp, other: Stamp) -> int | None:
-    """Below zero if `one` is the earlier, and None if they have no part in common. December comes before January."""
+    """Below zero if `one` is the earlier, and None if they have no part in common.
+
+    Without years, December comes before January, and the first of a month opens the period.
+    """
     if one.year and other.year and one.year != other.year:
         return one.year - other.year
+    if one.day and other.day and one.month == other.month:
+        return one.day - other.day
+    if one.day and other.day and (one.day == 1) != (other.day == 1) and not (one.year and other.year):
+        return -1 if one.day == 1 else 1
     for mine, theirs, cycle in ((one.month, other.month, 12), (one.quarter, other.quarter, 4)):
         if mine and theirs:
             return mine - theirs if one.year and other.year else (mine - theirs + cycle // 2) % cycle - cycle // 2
@@ -163,10 +169,12 @@ def _order(one: Stamp, other: Stamp) -> int | None:
 def _outranks(rival: _Verdict, wrong: _Verdict) -> bool:
     """Whether the rival, and not this figure, is the passage's statement of the value."""
     mine, theirs = wrong.claim, rival.claim
+    if mine.now != theirs.now and (theirs.now or not rival.agrees):
+        return theirs.now
     if mine.stamp and not theirs.stamp and (rival.agrees or theirs.firm):
         return True
     comes_first = theirs.quantity.start < mine.quantity.start
-    if theirs.sentence == mine.sentence:
+    if theirs.setting.sentence == mine.setting.sentence:
         return (
             (rival.agrees or comes_first) if theirs.firm == mine.firm else theirs.firm or (rival.agrees and comes_first)
         )

@@ -10,7 +10,7 @@ from crossfoot.audit.values.truth import Truth, kinds_in
 from crossfoot.core.figures import Binding
 
 # An inferred claim is called wrong only within this factor of the true value.
-_LIKE_FACTOR = 2
+_LIKE_FACTOR = Decimal("1.5")
 # Fewer digits than this agree with some other figure by chance too often to be a hint.
 _TELLING_DIGITS = 2
 _HINTS_MAX = 3
@@ -42,7 +42,7 @@ class Comparer:
         """Whether it is of the true value's size, or has its digits, or is another subject's value."""
         true, shown = abs(binding.value), claim.quantity.shown
         sizes = (abs(value) for value, _ in self.readings(claim, binding.metric))
-        if claim.quantity.is_whole_and_bare and shown < 100 and true % 1 and claim.power is None:
+        if claim.quantity.is_whole_and_bare and shown < 100 and true % 1 and claim.setting.power is None:
             return False
         if any(size <= true * _LIKE_FACTOR and true <= size * _LIKE_FACTOR for size in sizes):
             return True
@@ -80,8 +80,8 @@ class Comparer:
             return [(quantity.power or 0) + 2]
         if quantity.power is not None:
             return [quantity.power]
-        if claim.power is not None and is_rate == (claim.power < 0):
-            return [claim.power + 2 * self.truth.is_in_points(metric)]
+        if claim.setting.power is not None and is_rate == (claim.setting.power < 0):
+            return [claim.setting.power + 2 * self.truth.is_in_points(metric)]
         if is_rate:
             return [0, *(power for power in (-2, -4) if power in self.powers or (power == -2 and quantity.shown > 1))]
         return [0, *(power for power in self.powers if power > 0)]

@@ -3,30 +3,30 @@
 import re
 from dataclasses import dataclass, field
 
-from crossfoot.audit.values import roles
+from crossfoot.audit.values import reasons
 from crossfoot.audit.values.quantities import Stamp
+from crossfoot.audit.values.reach import role_of
+from crossfoot.audit.values.strands import as_list, is_oblique
 from crossfoot.audit.values.tokens import NAMES, Token, at, tagged
 from crossfoot.audit.values.truth import kinds_in
 
-# Stands for a subject or a metric that is named but has no true figures.
+# Stands for a subject that is named but has no true figures.
 STRANGER = Token(0, 0, "", tagged("subject"))
 
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CAD|AUD|CHF)"
-_SCALES = {
-    power: re.compile(rf"(?<![\d.,] )(?<![\d.,])(?:{pattern})(?![^\W_]|[.,]\d)", re.IGNORECASE)
-    for power, pattern in {
-        3: rf"\b(?:in |{_CURRENCY} ?|(?<=\())thousands?|thousands|['’]?\b000['’]?s?|{_CURRENCY} ?k|\bk ?{_CURRENCY}|\(k\)|, k",
-        6: rf"\b(?:in |{_CURRENCY} ?|(?<=\())millions?|millions|{_CURRENCY} ?(?:m|mm|mn|million)|\bm ?{_CURRENCY}|\(mm?\)|, m",
-        9: rf"\b(?:in |(?<=\())billions?|billions|{_CURRENCY} ?(?:bn?|billion)|\((?:b|bn)\)",
-        -4: r"\b(?:bps?|basis points)",
-        -2: r"%|\bper ?cent|\bpct",
-    }.items()
-}
+_MONEY = r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|cad|aud|chf))"
+_SCALE = re.compile(
+    r"(?<![\d.,] )(?<![\d.,])(?:(?P<word>(?:thousand|million|billion)s|000['’]?s?|bps|basis points|%|per ?cent|pct)"
+    rf"|(?:{_MONEY} ?|\(|, |\bin )(?P<short>k|m|mm|mn|bn?|thousand|million|billion)|\b(?P<prefix>[km]){_MONEY})"
+    r"(?![^\W_]|[.,]\d)",
+    re.IGNORECASE,
+)
+_POWERS = {"t": 3, "0": 3, "k": 3, "m": 6, "b": 9, "%": -2, "p": -2}
 
 
 def scales(text: str) -> list[int]:
     """The powers of ten that a heading or a caption declares: "($000)", "in millions", "Margin (%)"."""
-    return [power for power, pattern in _SCALES.items() if pattern.search(text)]
+    written = (found[str(found.lastgroup)].lower() for found in _SCALE.finditer(text))
+    return list(dict.fromkeys(-4 if word.startswith(("bp", "ba")) else _POWERS[word[0]] for word in written))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,65 +41,54 @@ class Frame:
     loss: bool = False
 
     def under(self, outer: "Frame") -> "Frame":
-        metric_from = self if "metric" in self.names else outer
+        role = self.role or (None if self.current else outer.role)
+        measured = self if "metric" in self.names else outer
         return Frame(
-            outer.names | self.names,
-            self.role or (None if self.current else outer.role),
-            self.stamp or outer.stamp,
-            self.current,
-            metric_from.exact,
-            metric_from.loss,
+            outer.names | self.names, role, self.stamp or outer.stamp, self.current, measured.exact, measured.loss
         )
 
 
 def frame(tokens: list[Token], *, cell: bool = False) -> Frame:
     """Read a label. In a table's `cell` every word counts, so "vs budget" is a difference and not a mere aside."""
-    counted = [token for index, token in enumerate(tokens) if cell or not roles.is_oblique(tokens, index)]
+    counted = [token for index, token in enumerate(tokens) if cell or not is_oblique(tokens, index)]
     names = {}
     for axis in NAMES:
-        named = list({token.keys: token for token in counted if token.has(axis) and token.keys}.values())
-        if named:
-            names[axis] = named[0] if len(named) == 1 else as_list(named)
-    current = any(token.has("now") for token in (counted if cell else tokens))
+        if named := [token for token in counted if token.has(axis) and token.keys]:
+            names[axis] = as_list(named)
+    current = any(token.has("now") for token in tokens)
     stamps = [member.stamp for token in counted for member in token.members or (token,) if member.stamp]
+    metrics = [index for index, token in enumerate(tokens) if token.has("metric")]
     return Frame(
         names,
         _role(counted, cell, "subject" in names) if cell or not current else None,
         max(stamps, default=None),
         current,
-        not any(token.has("unknown") and _touches_metric(tokens, index) for index, token in enumerate(tokens)),
-        "metric" in names and states_loss(names["metric"]) and not any(token.has("metric") for token in tokens[2:]),
+        exact=not any(at(tokens, index + side).has("unknown", "stranger") for index in metrics for side in (-1, 1)),
+        loss=len(metrics) == 1 and states_loss(tokens[metrics[0]]) and len(tokens) == 1,
     )
-
-
-def as_list(named: list[Token]) -> Token:
-    members = tuple(member for token in named for member in token.members or (token,))
-    keys = tuple(key for member in members for key in member.keys)
-    return Token(members[0].start, members[-1].end, "", named[0].tags | {"list"}, keys, members=members)
 
 
 def states_loss(metric: Token) -> bool:
     """Whether a metric is called a loss here, as "net loss" is, although its own name is not one."""
-    return "loss" in kinds_in(metric.word) and not any("loss" in kinds_in(key) for key in metric.keys)
-
-
-def _touches_metric(tokens: list[Token], index: int) -> bool:
-    return at(tokens, index - 1).has("metric") or at(tokens, index + 1).has("metric")
+    is_either = "(" in metric.word or "/" in metric.word or " and " in metric.word or " or " in metric.word
+    return "loss" in kinds_in(metric.word) and not is_either and not any("loss" in kinds_in(k) for k in metric.keys)
 
 
 def _role(tokens: list[Token], cell: bool, has_subject: bool) -> str | None:
     for index, token in enumerate(tokens):
-        if cell and token.has("change", "versus", "move") and not token.has("metric"):
-            return roles.CHANGE
+        if cell and token.has("change", "versus", "move"):
+            return reasons.CHANGE
         if cell and token.has("range"):
-            return roles.RANGE
-        if cell and token.word == "per" and not at(tokens, index + 1).has("calendar"):
-            return None
-        if token.has("total", "average") and not has_subject:
-            return roles.TOTAL
+            return reasons.RANGE
+        if cell and token.word == "per" and not at(tokens, index + 1).has("calendar", "call", "article"):
+            return reasons.BASIS
+        if token.has("total", "average") and not has_subject and not (cell and at(tokens, index + 1).has("metric")):
+            return reasons.TOTAL
+        if cell and token.word == "before" and len(tokens) == 1:
+            return reasons.EARLIER
         if token.has("sample"):
-            return roles.TARGET
-        if (found := roles.role_of(token)) and (cell or not token.has("basis", "opening")):
+            return reasons.TARGET
+        if (found := role_of(token)) and (cell or not token.has("basis", "opening")):
             return found
     return None
 
@@ -110,42 +99,40 @@ class Topic:
 
     subject: Token | None = None
     metric: Token | None = None
-    mentioned: list[Token] = field(default_factory=list)
     qualifiers: dict[str, Token] = field(default_factory=dict)
+    # The subjects that "the former" or "both" would mean, and all those of the section.
+    mentioned: list[Token] = field(default_factory=list)
+    seen: set[tuple[str, ...]] = field(default_factory=set)
     fresh: bool = False
-    # The last sentence was about something that has no figures, which "it" would mean.
+    # The last sentence was about something that has no figures, which is what "it" would mean.
     strayed: bool = False
 
     def new_paragraph(self) -> None:
         self.fresh, self.strayed, self.qualifiers = False, False, {}
 
     def follow(self, tokens: list[Token]) -> None:
-        subjects = [(index, token) for index, token in enumerate(tokens) if token.has("subject")]
-        main = [token for index, token in subjects if not roles.is_oblique(tokens, index)]
-        known = [token for token in main if token.keys]
-        opens_with_pronoun = any(token.has("pronoun") for token in tokens[: subjects[0][0] if subjects else None])
-        if known and not (opens_with_pronoun and self.subject and self.fresh):
-            distinct = list({token.keys: token for token in known}.values())
-            self.subject, self.fresh, self.strayed = (
-                distinct[-1] if _each_has_a_clause(tokens) else distinct[0],
-                True,
-                False,
-            )
-        elif main and not known:
-            self.strayed = True
-        elif opens_with_pronoun and self.subject:
-            self.fresh = True
-        members = {m.keys: m for _, token in subjects for m in token.members or (token,) if m.keys}
+        """Take in a sentence that has been read."""
+        places = [index for index, token in enumerate(tokens) if token.has("subject")]
+        self._follow_subject(tokens, places)
+        members = {m.keys: m for index in places for m in tokens[index].members or (tokens[index],) if m.keys}
         if len(members) > 1 or (members and not any(token.keys in members for token in self.mentioned)):
             self.mentioned = list(members.values())
-        metrics = list({token.keys: token for token in tokens if token.has("metric")}.values())
-        if metrics:
-            self.metric = metrics[0] if len(metrics) == 1 else as_list(metrics)
-        self.qualifiers |= {axis: token for token in tokens for axis in ("slice", "period") if token.has(axis)}
+        self.seen |= members.keys()
+        if metrics := [token for token in tokens if token.has("metric") and token.keys]:
+            self.metric = as_list(metrics)
+        self.qualifiers |= {axis: token for token in tokens for axis in ("slice", "period") if axis in token.tags}
 
-
-def _each_has_a_clause(tokens: list[Token]) -> bool:
-    """After "Oak is done, but Elm is late", the topic is Elm."""
-    last = max(index for index, token in enumerate(tokens) if token.has("subject"))
-    before = at(tokens, last - 1 - at(tokens, last - 1).has("article"))
-    return before.has("stop") and at(tokens, last + 1).has("verb")
+    def _follow_subject(self, tokens: list[Token], places: list[int]) -> None:
+        main = [index for index in places if not is_oblique(tokens, index)]
+        known = [index for index in main if tokens[index].keys]
+        goes_on = self.subject and any(token.has("pronoun") for token in tokens[: places[0] if places else None])
+        if known and not (goes_on and self.fresh):
+            # After "Oak is done, but Elm is late", the topic is Elm.
+            turns = at(tokens, known[-1] - 1).has("stop") and at(tokens, known[-1] + 1).has("verb")
+            self.subject, self.fresh, self.strayed = tokens[known[-1 if turns else 0]], True, False
+        elif not known and (main or (at(tokens, 0).has("stranger") and at(tokens, 1).has("verb"))):
+            self.strayed = True
+            # "Store: Maple" is a label, and outlasts its line.
+            self.subject = None if main and at(tokens, main[0] - 1).word == ":" else self.subject
+        elif goes_on:
+            self.fresh = True

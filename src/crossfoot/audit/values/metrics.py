@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from crossfoot.audit.values.context import Frame, Topic
-from crossfoot.audit.values.roles import is_oblique, word_before
-from crossfoot.audit.values.strands import Spot
-from crossfoot.audit.values.subjects import Choice
+from crossfoot.audit.values.strands import Spot, is_oblique
+from crossfoot.audit.values.subjects import Choice, trailing
 from crossfoot.audit.values.tokens import BREAKS, Token, at, seek, skip
+from crossfoot.audit.values.truth import kinds_in
 
 Suits = Callable[[Token], bool]
 
@@ -15,181 +15,203 @@ _NEUTRAL = (
     *("link", "verb", "filler", "hedge", "article", "move", "subject", "time", "period", "slice", "calendar"),
     *("measure", "now", "each", "respectively", "owner", "aside", "loss", "unit", "earlier", "sum", "holder"),
 )
-_FOLLOWS_FIGURE = ("in", "of", "on", "for", "as", "worth")
+_NOUNS = ("unknown", "holder", "measure", "speaker")
+_NAMED_BEFORE = "named before"
 
 
 def metric_of(spot: Spot, frame: Frame, topic: Topic, suits: Suits, taken: set[Token]) -> Choice | None:
-    """`taken` holds the mentions that an earlier figure of the sentence came before, as in "0.9 precision"."""
+    """`taken` holds the mentions that follow a figure of their own, as in "0.9 precision"."""
     before, after = _named_before(spot, suits, taken), _named_after(spot, suits)
+    firm = before if before and before.firm else None
+    if after and firm and spot.after.word in ("on", "for", "of", "to", "as"):
+        return firm._replace(others=(after.token,))
     if after:
-        own = before and before.firm and before.rule == "named before"
-        if before and own and at(spot.tokens, spot.last + 1).word in ("on", "for", "of"):
-            return before._replace(others=(after.token,))
-        return after._replace(others=(before.token,) if before and own else ())
-    if _counts_something_else(spot, firmly_named=bool(before and before.firm and before.rule == "named before")):
+        return after._replace(others=(firm.token,) if firm else ())
+    if _counts_something_else(spot, firmly_named=bool(firm)):
         return None
     return before or _named_later(spot, suits) or _inherited(spot, frame, topic, suits)
 
 
 def _named_after(spot: Spot, suits: Suits) -> Choice | None:
-    """As in "89% accuracy" and "$5,000 in grants"."""
+    """As in "89% accuracy" and "$5,000 in new grants"."""
     tokens = spot.tokens
-    index = skip(tokens, spot.last + 1, 1, "unit")
-    while at(tokens, index).word in _FOLLOWS_FIGURE:
-        index += 1
-    index = skip(tokens, index, 1, "filler", "slice", "period", "time", "loss", "subject")
-    described = at(tokens, index).has("unknown")
-    token = at(tokens, index + described)
-    if not token.has("metric") or not suits(token) or any(t.has("oblique") for t in tokens[spot.last + 1 : index]):
+    start = skip(tokens, spot.last + 1, 1, "unit", "measuring")
+    plain = skip(tokens, start, 1, "filler", "slice", "period", "time", "loss", "subject")
+    index = min(skip(tokens, plain, 1, *_NOUNS), plain + 2)
+    token = at(tokens, index)
+    if not token.has("metric") or not suits(token) or any(t.has("oblique") for t in tokens[start:index]):
         return None
-    following = skip(tokens, index + described + 1, 1, "link", "hedge")
-    has_its_own = at(tokens, following).quantity and not at(tokens, following + 1).has("metric")
-    if has_its_own and (quantity := tokens[following].quantity) is not None and not quantity.bracketed:
-        if not any(t.word == "at" for t in tokens[index:following]):
-            return None
-    return Choice(token, "named after", firm=not described and not at(tokens, index + 1).has("unknown"))
+    following = skip(tokens, index + 1, 1, "link", "hedge")
+    next_figure = at(tokens, following).quantity
+    is_spoken_for = next_figure and not next_figure.bracketed and not at(tokens, following + 1).has("metric")
+    if is_spoken_for and at(tokens, following - 1).word != "at":
+        return None
+    # "Hired 35 employees", "lost $900 in sales" and "$900 of Oak's sales" are some of the metric, not all of it.
+    verb = at(tokens, skip(tokens, spot.governor, -1, "subject"))
+    is_dealt = verb.word in ("cost", "lost") or (verb.has("dealing") and not verb.has("verb"))
+    if (is_dealt and not _is_outflow(token)) or any(t.has("possessive") for t in tokens[start:index]):
+        return None
+    return Choice(token, "named after", firm=index == plain and not at(tokens, index + 1).has("unknown"))
 
 
 def _named_before(spot: Spot, suits: Suits, taken: set[Token]) -> Choice | None:
-    tokens, opening = spot.tokens, spot.opening
-    own_start = max(opening, _after_last_figure(spot))
-    own = [i for i in range(own_start, spot.first) if tokens[i].has("metric") and tokens[i] not in taken]
-    if fitting := [index for index in own if suits(tokens[index])]:
-        index = _head(tokens, fitting, spot.first)
-        firm = _bond(spot, index)
+    tokens = spot.tokens
+    own = [i for i in range(spot.opening, spot.first) if tokens[i].has("metric") and tokens[i] not in taken]
+    fitting = [index for index in own if suits(tokens[index])]
+    last_figure = seek(tokens, spot.first - 1, -1, "figure")
+    if fitting := [index for index in fitting if index > last_figure] or fitting:
+        index = _head(spot, fitting)
+        if _belongs_elsewhere(spot, index):
+            return None
         others = tuple(tokens[other] for other in fitting if other != index)
-        return None if firm is None else Choice(tokens[index], "named before", others, firm)
-    if own or not _is_elliptical(spot, same_sentence=True):
+        return Choice(tokens[index], _NAMED_BEFORE, others, _is_firm(spot, index))
+    if own:
         return None
-    for index in range(own_start - 1, -1, -1):
+    for index in range(spot.first - 1, -1, -1):
         token = tokens[index]
         if (
             token.has("metric")
             and suits(token)
-            and not _is_aside_from(tokens, index)
+            and not _is_by_the_way(tokens, index)
             and not _is_narrowed(tokens, index)
         ):
-            return Choice(token, "carried on", firm=False)
+            return Choice(token, "carried on", firm=_is_parallel(spot)) if _is_elliptical(spot, token) else None
     return None
 
 
-def _after_last_figure(spot: Spot) -> int:
-    """A figure that only leads up to this one, as in "rose from $40 to $50" or "by $10 to $50", is no barrier."""
-    if at(spot.tokens, word_before(spot)).word in ("to", "→"):
-        return 0
-    return seek(spot.tokens, spot.first - 1, -1, "figure") + 1
+def _is_parallel(spot: Spot) -> bool:
+    """Whether the figure's words name a subject and say nothing new, as "and $40 at Elm" does."""
+    own = spot.tokens[spot.opening : spot.closing]
+    return any(token.has("subject") for token in own) and all(token.has(*_NEUTRAL, "figure") for token in own)
 
 
-def _head(tokens: list[Token], fitting: list[int], figure: int) -> int:
-    """Of "fees on contributions were $50" the head is fees. Of "fees on contributions of $900" it is contributions."""
-    nearest = fitting[-1]
-    if len(fitting) == 1 or all(token.word == "of" or token.has("hedge") for token in tokens[nearest + 1 : figure]):
+def _head(spot: Spot, fitting: list[int]) -> int:
+    """Of "fees on sales were $50" the head is the fees. Of "fees on sales of $900" it is the sales."""
+    tokens, nearest = spot.tokens, fitting[-1]
+    if len(fitting) == 1 or all(t.word in ("of", ":") or t.has("hedge") for t in tokens[nearest + 1 : spot.first]):
         return nearest
     governor = at(tokens, skip(tokens, nearest - 1, -1, "article"))
-    is_verb = tokens[nearest].word.split()[0].endswith("ed") and governor.has("metric")
-    return fitting[0] if is_verb or governor.has("preposition", "oblique", "part") else nearest
+    is_verb = governor.has("metric") and _is_participle(tokens[nearest])
+    return fitting[-2] if is_verb else fitting[0] if governor.has("preposition", "oblique", "part") else nearest
 
 
-def _bond(spot: Spot, index: int) -> bool | None:
-    """True if the figure is surely this metric's, False if it may be, and None if it is something else's."""
+def _is_participle(token: Token) -> bool:
+    return token.word.partition(" ")[0].endswith("ed")
+
+
+def _belongs_elsewhere(spot: Spot, index: int) -> bool:
+    """Whether the words after a metric hand the figure to something else: "revenue was hurt by a refund of $50"."""
     tokens = spot.tokens
-    between = [token for token in tokens[index + 1 : spot.first] if not token.quantity]
-    direct = all(token.word in ("of", ":", "(") or token.has("hedge", "measure") for token in between)
-    if _is_narrowed(tokens, index) or (_is_aside_from(tokens, index) and not direct):
-        return None
-    governor = word_before(spot)
-    if at(tokens, governor).has("part") and governor > index:
-        return None
-    if governor > index + 1 and tokens[governor].word == "of" and not tokens[governor - 1].has(*_NEUTRAL):
-        return None
-    if any(token.has("part") and token.has("verb", "oblique") is False and token.word != "less" for token in between):
-        return None
-    described = at(tokens, index - 1).has("unknown") and at(tokens, index - 2).has("article", "possessive", *BREAKS)
-    return all(token.has(*_NEUTRAL) for token in between) and not described
+    if _is_narrowed(tokens, index) or _is_by_the_way(tokens, index):
+        return True
+    if spot.governor > index and at(tokens, spot.governor).word == "of":
+        noun = skip(tokens, spot.governor - 1, -1, "measure")
+        if noun > index and not tokens[noun].has(*_NEUTRAL) and not tokens[noun - 1].quantity:
+            return True
+    # A part may be named on the way to the verb, as in "income after tax was $50", but not after it.
+    verb = seek(tokens, spot.first - 1, -1, "verb")
+    names_a_part = any(token.has("part", "dealing") for token in tokens[max(index, verb) + 1 : spot.first])
+    return names_a_part and not at(tokens, spot.governor).has("link", "move", "owner")
+
+
+def _is_firm(spot: Spot, index: int) -> bool:
+    tokens = spot.tokens
+    between = tokens[index + 1 : spot.first]
+    arrives = at(tokens, spot.governor).word in ("to", "→")
+    is_described = at(tokens, index - 1).has("unknown") and at(tokens, index - 2).has("article", "possessive", *BREAKS)
+    return not is_described and all(token.has(*_NEUTRAL) or (arrives and token.quantity) for token in between)
 
 
 def _is_narrowed(tokens: list[Token], index: int) -> bool:
-    """Whether the metric is only part of a longer name: "payroll taxes were", "cost of revenue", "sales per head"."""
+    """Whether the metric is only part of a longer name: "payroll taxes were", "cost of sales", "sales per head"."""
     after, beyond = at(tokens, index + 1), at(tokens, index + 2)
-    if after.word == "per" and not beyond.has("calendar") and not beyond.word.startswith(("request", "query", "call")):
+    if after.word == "per" and not beyond.has("calendar", "article", "call"):
         return True
     is_noun = after.has("unknown") and not after.word.endswith(("ed", "ing")) and not after.has("stranger")
-    if is_noun and (
-        beyond.word in ("of", "was", "were", "is", "are", ":", "totaled", "totalled") or beyond.has("move")
-    ):
+    is_plural_noun = after.word.endswith("s") and beyond.has("move") and beyond.word not in ("up", "down", "off")
+    if is_noun and (is_plural_noun or beyond.word in ("of", "was", "were", "is", "are", ":", "totaled", "totalled")):
         return True
-    owner = at(tokens, index - 2)
-    return at(tokens, index - 1).word == "of" and (owner.has("part", "unit") or owner.word in ("cost", "costs", "%"))
+    if at(tokens, index - 1).word in ("one", "single", "largest", "biggest", "smallest", "refunded"):
+        return True
+    whole = at(tokens, index - 2)
+    return at(tokens, index - 1).word == "of" and (whole.has("part", "unit") or whole.word in ("cost", "costs", "%"))
 
 
-def _is_aside_from(tokens: list[Token], index: int) -> bool:
-    """Whether the metric is only mentioned by the way: "after fees", "net of refunds"."""
-    start = skip(tokens, index - 1, -1, "article", "unknown")
-    return at(tokens, start).has("part") or (
-        is_oblique(tokens, index) and not at(tokens, start).has("versus", "conjunction")
-    )
+def _is_by_the_way(tokens: list[Token], index: int) -> bool:
+    """Whether a metric with no figure of its own is only mentioned in passing: "after fees", "net of refunds"."""
+    after = at(tokens, index + 1)
+    if after.word in ("of", ":", "(") or after.quantity:
+        return False
+    governor = at(tokens, skip(tokens, index - 1, -1, "article", "unknown"))
+    if governor.word.startswith("of ") and after.has("verb"):
+        return False
+    return governor.has("part") or (is_oblique(tokens, index) and not governor.has("versus", "conjunction"))
 
 
-def _is_elliptical(spot: Spot, *, same_sentence: bool) -> bool:
-    """Whether the figure's own words leave the metric out, as "and Elm took $40" does, and name nothing in its place."""
-    tokens = spot.tokens
+def _is_elliptical(spot: Spot, metric: Token) -> bool:
+    """Whether the figure's own words leave out a metric named earlier, and name nothing in its place."""
+    tokens, governor = spot.tokens, at(spot.tokens, spot.governor)
     start = max(spot.opening, seek(tokens, spot.first - 1, -1, "figure") + 1)
-    governor = at(tokens, word_before(spot))
-    if governor.has("part") or (governor.word in ("on", "for", "in", "into", "and") and start < spot.first):
-        return governor.word == "for" and at(tokens, word_before(spot) - 1).has("subject")
+    if governor.has("part"):
+        return trailing(spot, "subject") is not None
+    if governor.word in ("on", "for", "in", "into") and spot.governor >= start:
+        return False
     in_phrase = False
     for index in range(start, spot.first):
         token, after = tokens[index], at(tokens, index + 1)
         in_phrase = (in_phrase or token.has("preposition")) and not token.has("verb")
-        if (token.has("part") and not token.has("preposition")) or (token.has("spending") and not same_sentence):
+        is_a_share = token.has("stand_in") and at(tokens, index - 1).has("possessive")
+        if token.has("part") and not (token.has("preposition") or after.has("subject", "article") or is_a_share):
             return False
-        names_a_thing = token.has("unknown", "measure", "change") and not token.has(
-            "stand_in", "filler", "verb", "link", "move"
-        )
-        if names_a_thing and (after.word in ("of", ":") or not in_phrase):
-            is_verb = same_sentence and at(tokens, index - 1).has("subject", "pronoun", "former", "latter")
-            is_verb = (
-                is_verb
-                and not at(tokens, index - 1).has("possessive", "article")
-                and not after.has("verb")
-                and after.word != "of"
-            )
-            if not is_verb and not after.has("subject"):
-                return False
+        if token.has("dealing") and not _goes_with(token, metric, tokens[:start]):
+            return False
+        is_noun = token.has("unknown", "measure", "change") and not token.has("stand_in", *_NEUTRAL[:6])
+        if is_noun and (
+            after.word in ("of", ":") or not (in_phrase or after.has("subject") or _is_verb(tokens, index))
+        ):
+            return False
     return True
 
 
+def _goes_with(verb: Token, metric: Token, earlier: list[Token]) -> bool:
+    """ "Elm paid $40" may carry on from fees, or from an earlier "paid", but not from revenue."""
+    return (verb.has("verb") and _is_outflow(metric)) or any(token.word == verb.word for token in earlier)
+
+
+def _is_outflow(metric: Token) -> bool:
+    return any("outflow" in kinds_in(key) for key in metric.keys)
+
+
+def _is_verb(tokens: list[Token], index: int) -> bool:
+    """An unknown word straight after a subject is its verb: "Elm stalls at 0.7"."""
+    before, after = at(tokens, index - 1), at(tokens, index + 1)
+    follows_subject = before.has("subject", "pronoun", "former", "latter") and not before.has("possessive", "article")
+    return follows_subject and not after.has("verb")
+
+
 def _counts_something_else(spot: Spot, *, firmly_named: bool) -> bool:
-    """As in "the $15,000 distribution", "384 dimensions" and "$900 on repairs"."""
-    tokens, quantity = spot.tokens, spot.token.quantity
-    assert quantity
-    after, beyond = at(tokens, spot.last + 1), at(tokens, skip(tokens, spot.last + 2, 1, "article", "filler"))
-    is_noun = after.has("unknown", "holder", "measure", "speaker") and not after.has(
-        "link", "verb", "filler", "stranger"
-    )
-    if is_noun and not after.word.endswith("ed") and after.word not in ("we", "you", "i"):
-        return not firmly_named or at(tokens, spot.first - 1).has("article")
+    """As in "the $15,000 distribution", "384 dimensions", "4% of plan" and "$900 on repairs"."""
+    after = at(spot.tokens, spot.last + 1)
+    is_noun = after.has("unknown", "holder", "measure") and not after.has("link", "verb", "filler", "stranger")
+    if is_noun and not _is_participle(after):
+        return not firmly_named or spot.before.has("article")
     if firmly_named:
         return False
-    if (after.word == "of" and quantity.unit == "rate") or after.word == "per" or after.has("metric"):
+    if after.has("metric") or after.word == "per" or (after.word == "of" and spot.quantity.unit == "rate"):
         return True
-    return (
-        after.word in _FOLLOWS_FIGURE
-        and quantity.unit != "bare"
-        and beyond.has("unknown", "metric")
-        and not beyond.has("stranger")
-        and quantity.unit == "money"
-    )
+    named = at(spot.tokens, skip(spot.tokens, spot.last + 2, 1, "article", "filler"))
+    is_purpose = after.has("measuring") and named.has("unknown", "metric") and not named.has("stranger")
+    return is_purpose and spot.quantity.unit == "money"
 
 
 def _named_later(spot: Spot, suits: Suits) -> Choice | None:
-    """As in "At $50, Oak's revenue was the highest"."""
+    """As in "At $50, Oak's revenue was the highest" and "Oak ($50) had the highest revenue"."""
     tokens = spot.tokens
-    if spot.first > 2 or any(token.has("verb", "subject", "unknown") for token in tokens[: spot.first]):
+    if any(token.has("verb", "unknown", "metric") for token in tokens[: spot.first]):
         return None
-    index = seek(tokens, spot.last + 1, 1, "stop", "metric", "figure")
+    index = seek(tokens, spot.last + 1, 1, "stop", "metric")
     token = at(tokens, index)
-    is_free = not at(tokens, seek(tokens, index, 1, *BREAKS, "figure")).quantity
+    is_free = not at(tokens, seek(tokens, index, 1, *BREAKS, "figure")).quantity and not at(tokens, index - 1).quantity
     return Choice(token, "named after", firm=False) if token.has("metric") and suits(token) and is_free else None
 
 
@@ -197,23 +219,19 @@ def _inherited(spot: Spot, frame: Frame, topic: Topic, suits: Suits) -> Choice |
     tokens = spot.tokens
     if any(token.has("metric") for token in tokens[spot.opening : spot.first]):
         return None
-    if not _is_elliptical(spot, same_sentence=False) or _is_about_something_else(spot):
+    label, carried = frame.names.get("metric"), topic.metric
+    if label and suits(label):
+        is_plain = all(token.has(*_NEUTRAL, "figure", "pause") for token in tokens[: spot.first])
+        choice = Choice(label, "heading", firm=is_plain and frame.exact)
+    elif carried and (fitting := [token for token in carried.members or (carried,) if suits(token)]):
+        choice = Choice(fitting[0], "topic", tuple(fitting[1:]), firm=False)
+    else:
         return None
-    if (label := frame.names.get("metric")) and suits(label):
-        plain = all(token.has(*_NEUTRAL, "figure", "pause") for token in tokens[: spot.first])
-        return Choice(label, "heading", firm=plain and frame.exact)
-    if topic.metric and (fitting := [token for token in topic.metric.members or (topic.metric,) if suits(token)]):
-        listed = len(fitting) == len(spot.run) > 1
-        return Choice(topic.metric if listed else fitting[0], "topic", tuple(fitting[1:]), firm=False)
-    return None
-
-
-def _is_about_something_else(spot: Spot) -> bool:
-    """In "Rent was $9 at Oak and $6 at Elm", the second figure is rent too."""
-    tokens = spot.tokens
-    earlier = seek(tokens, spot.first - 1, -1, "figure")
-    if earlier >= 0:
-        first = seek(tokens, 0, 1, "figure")
-        return not _is_elliptical(Spot(tokens, first, first, first), same_sentence=False)
-    lead = tokens[: spot.opening]
-    return any(token.has("unknown") for token in lead[:2]) and any(token.word == ":" for token in lead)
+    # In "Rent was $9 at Oak and $6 at Elm", the second figure is rent as the first is.
+    first = spot.at(seek(tokens, 0, 1, "figure"))
+    is_labelled = any(t.has("unknown") for t in tokens[:2]) and any(t.word == ":" for t in tokens[: spot.opening])
+    return (
+        choice
+        if _is_elliptical(spot, choice.token) and _is_elliptical(first, choice.token) and not is_labelled
+        else None
+    )

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from crossfoot.audit.values.claims import NO_METRIC, NO_SUBJECT, Claim
+from crossfoot.audit.values import reasons
+from crossfoot.audit.values.claims import Claim, Setting
 from crossfoot.audit.values.quantities import Quantity, numbers
 from crossfoot.audit.values.tokens import Tokenizer
 from crossfoot.audit.values.truth import AXES
@@ -40,16 +41,17 @@ def nearest_claims(tokenizer: Tokenizer) -> Iterator[Claim]:
             continue
         if not isinstance(number, Quantity):
             if not text[number.start : number.end].isalpha():
-                tokenizer.left_out.append((number.start, number.end, "a date or an id"))
+                tokenizer.left_out.append((number.start, number.end, reasons.LABEL))
             continue
         subjects, metrics, slices, periods = (mentions.around(number) for mentions in axes)
         metrics = [keys for keys in metrics if truth.suits(keys, number)]
         if not subjects or not metrics:
-            tokenizer.left_out.append((number.start, number.end, NO_METRIC if subjects else NO_SUBJECT))
+            tokenizer.left_out.append((number.start, number.end, reasons.NO_METRIC if subjects else reasons.NO_SUBJECT))
             continue
         for keys in metrics:
             yield Claim(
                 number,
+                Setting(number.start, number.start),
                 (subjects[0],),
                 (keys,),
                 "nearest",
@@ -57,6 +59,4 @@ def nearest_claims(tokenizer: Tokenizer) -> Iterator[Claim]:
                 slices=slices[0] if slices else (),
                 periods=periods[0] if periods else (),
                 aside=number.bracketed,
-                sentence=number.start,
-                paragraph=number.start,
             )

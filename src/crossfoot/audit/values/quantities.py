@@ -56,6 +56,7 @@ class Stamp(NamedTuple):
     year: int = 0
     quarter: int = 0
     month: int = 0
+    day: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +128,9 @@ def _stamp(text: str) -> Stamp:
     text = text.lower()
     year = re.search(r"(?:19|20)\d\d|(?:(?<=[fc]y)|(?<=[fc]y )|(?<=[a-z][-'’])|(?<=/\d\d/))\d\d\b", text)
     month = next((number for number, name in enumerate(_MONTHS, 1) if name in text), 0)
-    if iso := re.fullmatch(r"\d{4}[-/](0[1-9]|1[0-2])(?:[-/]\d\d)?", text):
+    day = re.search(r"(?<![\d'’-])\d\d?(?!\d)", text) if month else re.search(r"(?<=^\d{4}.\d\d.)\d\d", text)
+    if iso := re.match(r"\d{4}[-/](0[1-9]|1[0-2])", text):
         month = int(iso[1])
     quarter = next((n for n, name in enumerate(_ORDINALS, 1) if name in text or f"q{n}" in text), 0)
-    return Stamp(int(year[0]) + (2000 if len(year[0]) == 2 else 0) if year else 0, quarter, month)
+    century = 2000 if year and len(year[0]) == 2 else 0
+    return Stamp(century + int(year[0]) if year else 0, quarter, month, int(day[0]) if day else 0)

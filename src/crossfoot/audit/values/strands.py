@@ -1,64 +1,87 @@
 """A sentence's main line and its asides, each as one run of tokens, so that grammar can be read by looking sideways.
 
-In "Oak, unlike Elm ($40), took $50" the main line is "Oak took $50". An aside is read after the words that lead up to it.
+In "Oak, unlike Elm ($40), took $50" the main line is "Oak took $50". An aside is read after the words before it.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from crossfoot.audit.values.quantities import Quantity
 from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, seek, skip, tagged
 
+LISTED = (*NAMES, "time")
+
 _ASIDE = Token(0, 0, "(", tagged("pause", "aside"))
-_LISTED = (*NAMES, "time")
-_NOTES = (*_LISTED, "earlier", "target", "now", "total", "each", "basis", "average", "change", "opening")
-_RUN_WORDS = ("/", "to", "→")
+_NOTES = (*LISTED, "earlier", "target", "now", "total", "each", "basis", "average", "change", "opening")
+_NOTE_WORDS_MAX = 4
 
 
-@dataclass(frozen=True, slots=True)
 class Spot:
     """A figure in its strand. It shares the words around it with the others from `first` to `last`: "4, 5 and 6"."""
 
-    tokens: list[Token]
-    index: int
-    first: int
-    last: int
+    def __init__(self, tokens: list[Token], index: int, first: int, last: int) -> None:
+        self.tokens, self.index, self.first, self.last = tokens, index, first, last
+        self.token = tokens[index]
+        assert self.token.quantity
+        self.quantity: Quantity = self.token.quantity
+        self.run = [token for token in tokens[first : last + 1] if token.quantity]
+        self.before, self.after = at(tokens, first - 1), at(tokens, skip(tokens, last + 1, 1, "unit"))
+        self.clause_start = seek(tokens, first - 1, -1, "stop") + 1
+        # The figure's own words run from `opening` to just before `closing`.
+        self.opening, self.closing = self._opening(), seek(tokens, last + 1, 1, *BREAKS, "figure")
+        self.tail = tokens[last + 1 : self.closing]
+        self.governor = self._governor()
 
-    @property
-    def token(self) -> Token:
-        return self.tokens[self.index]
+    def at(self, index: int) -> "Spot":
+        """Another figure of the strand, taken by itself."""
+        return self if self.first == self.last == index else Spot(self.tokens, index, index, index)
 
-    @property
-    def alone(self) -> "Spot":
-        return Spot(self.tokens, self.index, self.index, self.index)
-
-    @property
-    def run(self) -> list[Token]:
-        return [token for token in self.tokens[self.first : self.last + 1] if token.quantity]
-
-    @property
-    def opening(self) -> int:
-        """Where the figure's own part of the sentence begins. A label before a colon or a bracket belongs to it."""
+    def _opening(self) -> int:
+        """A label before a colon, a dash or a bracket is among the figure's own words."""
         before = skip(self.tokens, self.first - 1, -1, "filler", "hedge")
         labelled = at(self.tokens, before).word in (":", "—", "(") and not at(self.tokens, before - 1).quantity
         return seek(self.tokens, before - 1 if labelled else self.first - 1, -1, *BREAKS) + 1
 
-    @property
-    def closing(self) -> int:
-        """The place after the last word that goes with the figure."""
-        return seek(self.tokens, self.last + 1, 1, *BREAKS, "figure")
+    def _governor(self) -> int:
+        """The word that governs the figure, past "about" and "only"."""
+        index = self.first - 1
+        while (word := at(self.tokens, index)).has("article", "hedge", "filler") and not word.has(
+            "move", "link", "bound"
+        ):
+            index -= 1
+        return index
+
+
+def is_oblique(tokens: list[Token], index: int) -> bool:
+    """Whether a token is only what something else is measured against: "ahead of plan", "than in March"."""
+    before = skip(tokens, index - 1, -1, "article", "target", "earlier")
+    if at(tokens, before).word in ("in", "at", "for", "of") and at(tokens, before - 1).has("oblique", "article"):
+        before = skip(tokens, before - 1, -1, "article")
+    return at(tokens, before).has("oblique")
+
+
+def as_list(named: list[Token]) -> Token:
+    """One token for these names, each counted once."""
+    members = tuple({m.keys or id(m): m for token in named for m in token.members or (token,)}.values())
+    if len(members) == 1:
+        return members[0]
+    tags = frozenset(tag for token in members for tag in token.tags if tag in LISTED)
+    keys = tuple(key for member in members for key in member.keys)
+    return Token(members[0].start, members[-1].end, "", tags, keys, members=members)
 
 
 def strands(tokens: list[Token], lead: tuple[Token, ...] = ()) -> Iterator[tuple[list[Token], int]]:
     """The main line, then each aside, with the offset in the text at which its own tokens begin."""
     main, asides = _without_asides(tokens)
     if main:
-        yield _listed(_owners([*lead, *main])), main[0].start
+        yield _listed(_with_strangers([*lead, *main])), main[0].start
     for host, inner in asides:
         if any(token.quantity for token in inner):
             yield from strands(inner, (*lead, *(token for token in main if token.start < host), _ASIDE))
 
 
 def spots(tokens: list[Token], start: int) -> Iterator[Spot]:
+    """The figures of a strand that stand at or after an offset in the text."""
     index = 0
     while (first := seek(tokens, index, 1, "figure")) < len(tokens):
         members = [first]
@@ -70,16 +93,19 @@ def spots(tokens: list[Token], start: int) -> Iterator[Spot]:
 
 def _next_in_run(tokens: list[Token], index: int) -> int | None:
     joint = skip(tokens, index + 1, 1, "unit")
-    following = joint + 1 if at(tokens, joint).word in _RUN_WORDS else skip(tokens, joint, 1, "joiner", "versus")
-    following = skip(tokens, following, 1, "hedge") if following > joint else joint
-    return following if following > joint and at(tokens, following).quantity else None
+    following = joint + 1 if at(tokens, joint).word in ("/", "to", "→") else skip(tokens, joint, 1, "joiner", "versus")
+    if following == joint:
+        return None
+    following = skip(tokens, following, 1, "hedge")
+    return following if at(tokens, following).quantity else None
 
 
 def _without_asides(tokens: list[Token]) -> tuple[list[Token], list[tuple[int, list[Token]]]]:
     asides = []
-    for find in (_in_brackets, _between_dashes, _between_commas):
+    marks = {token.word for token in tokens}
+    for mark, find in (("(", _in_brackets), ("—", _between_dashes), (",", _between_commas)):
         index = 0
-        while found := find(tokens, index):
+        while mark in marks and (found := find(tokens, index)):
             index, close = found
             inner = tokens[index + 1 : close]
             kept = inner if _is_note(inner, at(tokens, index - 1)) else []
@@ -90,10 +116,13 @@ def _without_asides(tokens: list[Token]) -> tuple[list[Token], list[tuple[int, l
 
 def _is_note(inner: list[Token], host: Token) -> bool:
     """An aside that only says whose or which figure is meant, such as "(Oak)" or "(budget)", stays in the line."""
-    telling = [token for token in inner if not token.has("article", "preposition", "joiner", "calendar")]
-    if not telling or len(telling) > 3 or not all(token.has(*_NOTES) for token in telling):
+    telling = [
+        token for token in inner if not token.has("article", "preposition", "joiner", "calendar", "label", "mark")
+    ]
+    if not telling or len(telling) > _NOTE_WORDS_MAX or not all(token.has(*_NOTES) for token in telling):
         return False
-    return not any(host.has(axis) and token.has(axis) for axis in NAMES for token in telling)
+    renames = any(host.has(axis) and token.has(axis) for axis in NAMES for token in telling)
+    return not renames or inner[0].has("joiner")
 
 
 def _in_brackets(tokens: list[Token], start: int) -> tuple[int, int] | None:
@@ -108,19 +137,17 @@ def _in_brackets(tokens: list[Token], start: int) -> tuple[int, int] | None:
 
 def _between_dashes(tokens: list[Token], start: int) -> tuple[int, int] | None:
     dashes = [index for index in range(start, len(tokens)) if tokens[index].word == "—"]
-    if len(dashes) != 2 or any(at(tokens, dash + 1).quantity for dash in dashes[1:]):
-        return None
-    return (dashes[0], dashes[1]) if dashes[0] and not at(tokens, dashes[1] + 1).has("metric") else None
+    is_pair = len(dashes) == 2 and dashes[0] and not at(tokens, dashes[1] + 1).has("metric", "figure")
+    return (dashes[0], dashes[1]) if is_pair else None
 
 
 def _between_commas(tokens: list[Token], start: int) -> tuple[int, int] | None:
-    """What stands between a subject and its verb, or between a verb and its figure."""
+    """What stands between a subject and its verb."""
     opened = None
     for index in range(start, len(tokens)):
-        token = tokens[index]
-        if token.has("stop"):
+        if tokens[index].has("stop"):
             opened = None
-        elif token.word == ",":
+        elif tokens[index].word == ",":
             if opened is not None and _resumes(tokens, opened, index):
                 return opened, index
             opened = index
@@ -129,17 +156,21 @@ def _between_commas(tokens: list[Token], start: int) -> tuple[int, int] | None:
 
 def _resumes(tokens: list[Token], opened: int, close: int) -> bool:
     before = tokens[seek(tokens, opened - 1, -1, "stop", "figure") + 1 : opened]
-    after = at(tokens, skip(tokens, close + 1, 1, "now") if at(tokens, close + 1).has("now") else close + 1)
-    if not before or after.word.endswith("ing") or after.word in ("up", "down", "higher", "lower", "off"):
+    after = at(tokens, close + 1 + at(tokens, close + 1).has("now"))
+    if not any(token.has(*NAMES, "stranger") for token in before) or before[-1].has("verb"):
         return False
-    is_verb = after.has("verb", "move", "modal") or (
-        after.has("unknown", "metric") and after.word.split()[0][-2:] == "ed"
-    )
-    return is_verb and any(token.has(*NAMES, "stranger") for token in before) and not before[-1].has("verb")
+    if after.has("joiner") and at(tokens, skip(tokens, close + 2, 1, "article")).has("subject"):
+        # "Oak, our oldest store, and Elm"
+        return before[-1].has("subject") and not any(t.has("subject", "stranger") for t in tokens[opened:close])
+    is_past = after.has("unknown", "metric") and after.word.partition(" ")[0].endswith("ed")
+    is_finite = not after.word.endswith("ing") and not after.has("filler", "comparative")
+    return is_finite and (is_past or after.has("verb", "move", "modal"))
 
 
-def _owners(tokens: list[Token]) -> list[Token]:
+def _with_strangers(tokens: list[Token]) -> list[Token]:
     """Make a subject, with no keys, of each stranger that stands where a subject would: "Maple's", "peers took"."""
+    if not any("stranger" in token.tags for token in tokens):
+        return tokens
     found: list[Token] = []
     for token in tokens:
         last = at(found, len(found) - 1)
@@ -162,7 +193,11 @@ def _stands_as_subject(tokens: list[Token], index: int) -> bool:
         return True
     if token.has("outsider"):
         return before.word == "for" or before.has("oblique") or not before.has("preposition")
+    if before.word == ":" and at(tokens, index - 2).has("holder"):
+        return True
     if before.has("preposition") or not before.has(*BREAKS, "oblique"):
+        return False
+    if before.word == "and" and not any(earlier.has("verb", "link") for earlier in tokens[:index]):
         return False
     is_copula = after.word in ("is", "was", "are", "were") and before.has("edge")
     return (after.has("verb", "metric", "figure") and not is_copula) or after.word == ":"
@@ -170,46 +205,39 @@ def _stands_as_subject(tokens: list[Token], index: int) -> bool:
 
 def _listed(tokens: list[Token]) -> list[Token]:
     """Make one token of "Oak, Elm and Ash"."""
+    # Told that a list runs in order, we can take an unknown word in it for a metric that has no figures.
+    in_order = any("respectively" in token.tags for token in tokens)
     found, index = [], 0
     while index < len(tokens):
-        members = _members(tokens, index)
-        if len(members) > 1:
-            listed = tuple(tokens[member] for member in members)
-            tags = frozenset(tag for token in listed for tag in token.tags if tag in _LISTED) | {"list"}
-            keys = tuple(key for token in listed for key in token.keys)
-            found.append(Token(listed[0].start, listed[-1].end, "", tags, keys, members=listed))
-        else:
-            found.append(tokens[index])
+        lists = (_members(tokens, index, axis, in_order) for axis in LISTED)
+        members = next(filter(None, lists), [index]) if at(tokens, index + 1).has("pause", "mark") else [index]
+        found.append(as_list([tokens[member] for member in members]) if len(members) > 1 else tokens[index])
         index = members[-1] + 1
     return found
 
 
-def _members(tokens: list[Token], index: int) -> list[int]:
-    axis = next((axis for axis in _LISTED if axis in tokens[index].tags), "subject")
-    kinds = (axis, "stranger") if axis == "subject" else (axis,)
+def _members(tokens: list[Token], index: int, axis: str, in_order: bool) -> list[int]:
+    kinds = (axis, "stranger") if axis == "subject" else (axis, "unknown") if axis == "metric" and in_order else (axis,)
     members, closed = [index], 1
     while tokens[index].has(*kinds):
         joint = members[-1] + 1
         following = joint + 1 if at(tokens, joint).word == "/" else skip(tokens, joint, 1, "joiner", "versus")
         words = [token.word for token in tokens[joint:following]]
-        following += at(tokens, following).word in ("the", "a", "an", "our", "in", "at", "for")
-        if not words or not at(tokens, following).has(*kinds) or (words == [",", "and"] and len(members) == 1):
-            break
-        if closed > 1 and words == [","]:
+        following += at(tokens, following).word in ("in", "at", "for")
+        following += at(tokens, following).word in ("the", "a", "an", "our")
+        is_new_clause = (words == [",", "and"] and len(members) == 1) or (words == [","] and closed > 1)
+        if not words or not at(tokens, following).has(*kinds) or is_new_clause:
             break
         members.append(following)
-        # Commas alone make a list only of three or more: "Unlike Oak, Elm" is none.
-        closed = len(members) if words != [","] else closed
+        closed = closed if words == [","] else len(members)
+    # Commas alone make a list only of three or more: "Unlike Oak, Elm" is none.
     members = members if closed == 1 and len(members) > 2 else members[:closed]
-    if not any(tokens[member].has(axis) for member in members) or _straddles(tokens, members):
-        return [index]
-    return members
+    is_list = len(members) > 1 and any(tokens[member].has(axis) for member in members)
+    return members if is_list and not _straddles(tokens, members) else []
 
 
 def _straddles(tokens: list[Token], members: list[int]) -> bool:
     """In "$40 at Oak and Elm took $50", the first name closes one statement and the second opens the next."""
-    before = skip(tokens, members[0] - 1, -1, "article", "owner", "unit")
-    ends_one = at(tokens, before).quantity or (
-        at(tokens, before).has("oblique") and at(tokens, members[0] + 1).word == ","
-    )
-    return bool(ends_one) and bool(at(tokens, seek(tokens, members[-1] + 1, 1, *BREAKS, "figure")).quantity)
+    before = at(tokens, skip(tokens, members[0] - 1, -1, "article", "owner", "unit"))
+    ends_one = before.quantity or (before.has("oblique") and tokens[members[0] + 1].word == ",")
+    return bool(ends_one and at(tokens, seek(tokens, members[-1] + 1, 1, *BREAKS, "figure")).quantity)

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from crossfoot.audit.values.context import Frame, Topic, as_list
-from crossfoot.audit.values.roles import is_oblique
-from crossfoot.audit.values.strands import Spot
+from crossfoot.audit.values.context import Frame, Topic
+from crossfoot.audit.values.strands import Spot, as_list, is_oblique
 from crossfoot.audit.values.tokens import BREAKS, Token, at, seek, skip
 
-_AFTER_FIGURE = ("unit", "metric", "time", "period", "slice", "each", "now")
+_BEFORE_OWNER = (
+    *("unit", "metric", "time", "period", "slice", "each", "now", "owner", "article", "subject", "filler"),
+    *("measure", "calendar"),
+)
 _UP_TO_FIGURE = ("link", "verb", "filler", "metric", "article", "hedge", "measure", "time", "period", "slice")
 
 
@@ -22,39 +24,57 @@ class Choice(NamedTuple):
 
 def subject_of(spot: Spot, frame: Frame, topic: Topic) -> Choice | None:
     before = _named_before(spot, topic)
-    return _named_after(spot, before) or before or _named_later(spot) or _inherited(spot, frame, topic)
+    if named := _named_after(spot, before) or before:
+        return named
+    later, inherited = _named_later(spot), _inherited(spot, frame, topic)
+    is_settled = inherited and (topic.fresh or inherited.rule == "heading")
+    return later if later and (later.firm or not is_settled) else inherited
 
 
 def trailing(spot: Spot, *axes: str) -> int | None:
-    """Where a name follows its figure: "$9,400 for Portland", "$9,400 in rent at Portland", "$9,400 (Portland)"."""
-    tokens, index = spot.tokens, spot.last + 1
+    """Where a name follows its figure: "$9,400 for Portland", "$9,400 in rent at Portland", "$9,400 went to Salem"."""
+    tokens = spot.tokens
     opens_clause = all(token.has("filler", "hedge", "article") for token in tokens[spot.opening : spot.first])
-    while index < spot.closing or (at(tokens, index).word == "with" and index == spot.last + 1):
-        token = tokens[index]
+    for index in range(spot.last + 1, spot.closing):
+        token, after = tokens[index], at(tokens, index + 1)
         if token.has(*axes):
             claims_next = at(tokens, skip(tokens, index + 1, 1, "link", "verb", "metric", "filler")).quantity
-            return None if claims_next and at(tokens, index + 1).word != "to" else index
-        passes = token.has(*_AFTER_FIGURE, "owner", "article", "subject", "filler", "measure", "calendar")
-        if (token.has("oblique", "comparative") and token.word not in ("under", "over")) or token.has("move"):
+            return None if claims_next and after.word != "to" else index
+        if token.has("move") or (token.has("oblique", "comparative") and token.word not in ("under", "over")):
             return None
-        is_participle = token.has("verb", "link", "unknown") and (opens_clause or token.word.endswith("ed"))
-        if not (passes or is_participle or (at(tokens, index + 1).has(*axes) and index > spot.last + 1)):
+        is_passive = token.word.endswith("ed") or (token.has("link") and after.word.endswith("ed"))
+        is_verb = token.has("verb", "link", "unknown") and (opens_clause or is_passive)
+        is_adjective = after.has(*axes) and index > spot.last + 1
+        if not (token.has(*_BEFORE_OWNER) or is_verb or is_adjective):
             return None
-        index += 1
     return None
 
 
 def _named_after(spot: Spot, before: Choice | None) -> Choice | None:
     tokens = spot.tokens
-    index = trailing(spot, "subject")
-    if index is None:
-        return None
+    if (index := trailing(spot, "subject")) is None:
+        is_free = not before or not _is_waiting(spot, before.token)
+        return _shared_with_next(spot) if is_free else None
     preposition = at(tokens, skip(tokens, index - 1, -1, "article", "filler")).word
-    if before and before.token.keys and _is_waiting(spot, before.token):
-        # "Oak paid $50 to Elm" is Oak's figure, and "Oak is ahead, with $40 for Elm" is Elm's.
-        if preposition not in ("for", "at", "in") or not tokens[index].keys:
-            return before._replace(others=(*before.others, tokens[index]))
+    # "Oak paid $50 to Elm" is Oak's figure, and "Oak is ahead, with $40 for Elm" is Elm's.
+    yields = preposition not in ("for", "at", "in") or not tokens[index].keys
+    if yields and before and before.token.keys and _is_waiting(spot, before.token):
+        return before._replace(others=(*before.others, tokens[index]))
     return Choice(tokens[index], "named after")
+
+
+def _shared_with_next(spot: Spot) -> Choice | None:
+    """In "0.9 precision and 0.8 recall for Elm", one name serves both figures."""
+    tokens = spot.tokens
+    following = seek(tokens, spot.closing + 1, 1, *BREAKS, "figure", "verb", "subject")
+    if at(tokens, spot.closing).word != "and" or not at(tokens, following).quantity:
+        return None
+    index = trailing(spot.at(following), "subject")
+    if index is None or not any(token.has("metric") for token in tokens[spot.closing : index]):
+        return None
+    has_verb = any(token.has("verb", "pronoun") for token in tokens[spot.opening : spot.first])
+    is_continued = has_verb and any(token.has("subject") for token in tokens[: spot.first])
+    return None if is_continued else Choice(tokens[index], "named after", firm=False)
 
 
 def _is_waiting(spot: Spot, subject: Token) -> bool:
@@ -62,12 +82,12 @@ def _is_waiting(spot: Spot, subject: Token) -> bool:
     tokens = spot.tokens
     start = seek(tokens, spot.first - 1, -1, "stop", "figure")
     if at(tokens, start).quantity:
-        start = trailing(Spot(tokens, start, start, start), "subject") or start
+        start = trailing(spot.at(start), "subject") or start
     return subject in tokens[start + 1 : spot.first]
 
 
 def _named_before(spot: Spot, topic: Topic) -> Choice | None:
-    tokens, opening = spot.tokens, spot.opening
+    tokens = spot.tokens
     passed: list[Token] = []
     pronoun = False
     for index in range(spot.first - 1, -1, -1):
@@ -75,66 +95,72 @@ def _named_before(spot: Spot, topic: Topic) -> Choice | None:
         if token.has("former", "latter", "other") and (meant := _pointed_at(tokens, index, topic)):
             return Choice(meant, "former or latter")
         pronoun = pronoun or token.has("pronoun")
-        if not token.has("subject") or (not token.keys and index < opening and not _is_surely_named(tokens, index)):
+        if not token.has("subject") or not (token.keys or index >= spot.opening or _is_surely_a_name(tokens, index)):
             continue
+        rule = "possessive" if token.has("possessive") else "pronoun" if pronoun else "named before"
         if token.members and at(tokens, index + 1).has("aside") and spot.first == spot.last:
-            return Choice(token if any(t.has("each", "total") for t in tokens[index:]) else token.members[-1], "aside")
-        if is_oblique(tokens, index) or _is_in_comparison(tokens, index, opening):
+            return Choice(token if any(t.has("each", "total") for t in tokens[index:]) else token.members[-1], rule)
+        if is_oblique(tokens, index) or _is_in_comparison(spot, index):
             if _keeps_its_figure(spot, index):
-                return Choice(token, "possessive" if token.has("possessive") else "named before")
-            if all(t.has(*_UP_TO_FIGURE) for t in tokens[index + 1 : spot.first]):
-                passed.append(token)
-        elif not token.has("possessive") and (earlier := _subject_over(tokens, index, pronoun)):
-            return Choice(earlier, "subject of the clause", (*passed, token))
+                return Choice(token, rule)
+            passed += [token] * all(t.has(*_UP_TO_FIGURE, "joiner") for t in tokens[index + 1 : spot.first])
+        elif earlier := _subject_over(spot, index, pronoun):
+            is_remote = any(t.has("verb") for t in tokens[index + 1 : spot.first]) and index < spot.opening
+            return Choice(earlier, "subject of the clause", (*passed, *[token] * (pronoun or not is_remote)))
         else:
-            rule = "possessive" if token.has("possessive") else "pronoun" if pronoun else "named before"
             return Choice(token, rule, tuple(passed))
     return None
 
 
-def _is_surely_named(tokens: list[Token], index: int) -> bool:
+def _is_surely_a_name(tokens: list[Token], index: int) -> bool:
     """A capital at the start of a sentence may be no name at all."""
     return bool(index) or tokens[index].has("possessive", "outsider") or at(tokens, index + 1).word == ":"
 
 
-def _is_in_comparison(tokens: list[Token], index: int, opening: int) -> bool:
+def _is_in_comparison(spot: Spot, index: int) -> bool:
     """Elm is not the subject of what follows "Oak took $50 against $40 at Elm"."""
-    return index < opening and at(tokens, seek(tokens, index, -1, *BREAKS)).has("versus")
+    return index < spot.opening and at(spot.tokens, seek(spot.tokens, index, -1, *BREAKS)).has("versus")
 
 
 def _keeps_its_figure(spot: Spot, index: int) -> bool:
     """Whether a name that is only compared with has the figure all the same: "ahead of Elm's $40"."""
-    tokens = spot.tokens
+    tokens, name, after = spot.tokens, spot.tokens[index], at(spot.tokens, index + 1)
     marker = at(tokens, skip(tokens, index - 1, -1, "article"))
-    after = skip(tokens, index + 1, 1, "joiner")
-    if at(tokens, after).has("relative", "aside"):
-        return not any(
-            token.has("stop", "figure") and not token.has("relative") for token in tokens[after : spot.first]
-        )
     between = tokens[index + 1 : spot.first]
+    if at(tokens, skip(tokens, index + 1, 1, "joiner")).has("relative", "aside"):
+        return not any(token.has("stop", "figure") for token in between)
     if marker.has("conjunction") and index >= spot.opening:
-        return tokens[index].has("possessive") or at(tokens, index + 1).has("verb", "metric", "move")
+        return name.has("possessive") or after.has("verb", "metric", "move")
     if not all(token.has(*_UP_TO_FIGURE) or token.word == "with" for token in between):
         return False
-    had_its_figure = at(tokens, seek(tokens, index, -1, "stop", "figure")).quantity
-    return bool(tokens[index].has("possessive") or marker.has("versus") or had_its_figure or not between)
+    rival_has_its_own = bool(at(tokens, seek(tokens, index, -1, "stop", "figure")).quantity)
+    return name.has("possessive") or after.has("metric", "figure") or marker.has("versus") or rival_has_its_own
 
 
-def _subject_over(tokens: list[Token], index: int, pronoun: bool) -> Token | None:
+def _subject_over(spot: Spot, index: int, pronoun: bool) -> Token | None:
     """The subject of a clause in which this name is only an object: the Oak of "Oak's sales to Elm"."""
+    tokens, after = spot.tokens, at(spot.tokens, index + 1)
     governor = at(tokens, skip(tokens, index - 1, -1, "article"))
-    if governor.has(*BREAKS) or governor.word == "that" or (at(tokens, index + 1).has("figure") and not pronoun):
+    if (
+        governor.has(*BREAKS)
+        or governor.word == "that"
+        or at(tokens, skip(tokens, index + 1, 1, "joiner")).has("relative")
+    ):
         return None
-    if at(tokens, index + 1).has("verb", "metric") and not governor.has("preposition"):
+    if index >= spot.opening:
+        acts = after.has("verb", "metric") and not governor.has("preposition")
+        if acts or tokens[index].has("possessive") or after.quantity or after.word == ":":
+            return None
+    elif not pronoun and after.has("verb", "metric", "aside"):
         return None
     earlier = seek(tokens, index - 1, -1, "stop", "figure", "subject", "relative")
+    is_apart = any(token.word in (":", ",", "—") for token in tokens[earlier + 1 : index])
     found = at(tokens, earlier)
-    is_label = any(token.word in (":", ",", "—") for token in tokens[earlier + 1 : index])
-    return found if found.has("subject") and found.keys and not is_label and not is_oblique(tokens, earlier) else None
+    return found if found.has("subject") and found.keys and not is_apart and not is_oblique(tokens, earlier) else None
 
 
 def _pointed_at(tokens: list[Token], index: int, topic: Topic) -> Token | None:
-    here = [m for token in tokens[:index] if token.has("subject") for m in token.members or (token,)]
+    here = [member for token in tokens[:index] if token.has("subject") for member in token.members or (token,)]
     pair = here if len(here) > 1 else topic.mentioned
     if len(pair) < 2:
         return None
@@ -146,43 +172,47 @@ def _pointed_at(tokens: list[Token], index: int, topic: Topic) -> Token | None:
 
 def _named_later(spot: Spot) -> Choice | None:
     """As in "With revenue of $50, Oak led" and "Revenue of $50 made it Oak's best month"."""
-    tokens = spot.tokens
-    if any(token.has("pronoun") for token in tokens[: spot.first]) and not at(tokens, 0).has("preposition", "pause"):
-        return None
+    tokens, lead = spot.tokens, spot.tokens[: spot.first]
     index = seek(tokens, spot.last + 1, 1, "stop", "subject", "versus")
     token, skipped = at(tokens, index), tokens[spot.last + 1 : index]
-    if not token.has("subject") or not token.keys or is_oblique(tokens, index):
+    opener = tokens[0]
+    if not token.has("subject") or not token.keys or is_oblique(tokens, index) or opener.word in ("of", "out of"):
         return None
-    fronted = not any(t.has("verb") for t in tokens[: spot.first]) and at(tokens, 0).has("preposition", "pause")
-    if fronted or not any(t.has("pause", "figure") for t in skipped):
-        return Choice(token, "named after", firm=fronted)
-    return None
+    is_fronted = opener.has("stop") or (opener.has("preposition", "pause") and not any(t.has("verb") for t in lead))
+    if is_fronted and at(tokens, index - 1 - at(tokens, index - 1).has("article")).word == ",":
+        return Choice(token, "named after")
+    if any(t.has("pronoun") for t in lead) or any(t.quantity for t in skipped):
+        return None
+    ends_sentence = at(tokens, skip(tokens, index + 1, 1, "filler")).has("edge")
+    return Choice(
+        token, "named after", firm=ends_sentence and all(t.has("owner", "article", "joiner") for t in skipped)
+    )
 
 
 def _inherited(spot: Spot, frame: Frame, topic: Topic) -> Choice | None:
-    lead = spot.tokens[: spot.first]
-    if _is_placed_elsewhere(spot):
+    if _is_placed_elsewhere(spot) or _is_generic(spot):
         return None
-    pronoun = any(token.has("pronoun") for token in lead)
+    pronoun = any(token.has("pronoun") for token in spot.tokens[: spot.first])
     plural = any(token.word in ("they", "their", "both", "each") for token in spot.tokens[: spot.closing])
     if plural and len(topic.mentioned) > 1:
         return Choice(as_list(topic.mentioned), "pronoun")
-    if topic.strayed and (pronoun or (not topic.fresh and "subject" not in frame.names)):
-        return None
     heading = frame.names.get("subject")
+    if topic.strayed and (pronoun or not (topic.fresh or heading)):
+        return None
     if topic.subject and (topic.fresh or not heading):
         rivals = (*topic.mentioned, *([heading] if heading and not pronoun else []))
         sure = topic.fresh or pronoun or len(topic.mentioned) < 2
-        return Choice(topic.subject, "pronoun" if pronoun else "topic", tuple(rivals), sure and not topic.strayed)
+        return Choice(topic.subject, "pronoun" if pronoun else "topic", rivals, sure and not topic.strayed)
     return Choice(heading, "heading") if heading else None
 
 
 def _is_placed_elsewhere(spot: Spot) -> bool:
     """As in "Revenue at Maple was $50", where Maple has no figures."""
     tokens = spot.tokens
-    clause = range(seek(tokens, spot.first, -1, "stop") + 1, spot.closing)
-    return any(
-        tokens[index].has("stranger")
-        and at(tokens, skip(tokens, index - 1, -1, "article")).word in ("for", "at", "in", "of")
-        for index in clause
-    )
+    strangers = (index for index in range(spot.clause_start, spot.closing) if tokens[index].has("stranger"))
+    return any(at(tokens, skip(tokens, index - 1, -1, "article")).word in ("for", "at", "in") for index in strangers)
+
+
+def _is_generic(spot: Spot) -> bool:
+    """As in "A good margin is 30%"."""
+    return spot.tokens[0].word in ("a", "an", "any") and at(spot.tokens, spot.governor).word == "is"

@@ -1,10 +1,12 @@
 """A sentence as names, figures and words, each tagged with what it can do."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
 from crossfoot.audit.markup import inline_markup
+from crossfoot.audit.values import reasons
 from crossfoot.audit.values.quantities import Label, Quantity, Stamp, numbers
 from crossfoot.audit.values.truth import Truth, kinds_in, vocabulary
 from crossfoot.prose.names import Words
@@ -16,7 +18,8 @@ BREAKS = ("stop", "pause")
 
 _SIGNS = re.compile(r"(?P<dash>(?<=\s)--?(?=\s)|(?<=[\d%kKM])-(?=[$€£]?\d))|(?P<arrow>-+>|=>)|(?P<error>\+/?-)")
 _SIGN_WORDS = {"dash": "—", "arrow": "→", "error": "±"}
-_LEFT_OUT = {"code": "in code", "struck": "struck out", "brackets": "in square brackets"}
+_LEFT_OUT = {"code": reasons.CODE, "struck": "struck out", "brackets": "in square brackets"}
+_TRAITS = frozenset({"outflow", "ratio", "label", "sample", "call", "count", "dealing"})
 _POSSESSIVE = re.compile(r"[*_`]*['’]s?(?!\w)")
 
 
@@ -40,6 +43,12 @@ class Token:
 @cache
 def tagged(*tags: str) -> frozenset[str]:
     return frozenset(tags)
+
+
+@cache
+def _tags(kinds: tuple[str, ...]) -> frozenset[str]:
+    """Some lists say what a word is like and give it no part to play, so it may still name something unknown."""
+    return tagged(*kinds, "unknown") if _TRAITS.issuperset(kinds) else tagged(*kinds)
 
 
 # Stands before the first token and after the last.
@@ -71,7 +80,10 @@ class Tokenizer:
         self.text, self.truth, self.mark = text, truth, mark
         self.left_out: list[tuple[int, int, str]] = []
 
-    def leave_out(self, span: Span, why: str) -> None:
+    def leave_out(self, tokens: Iterable[Token], why: str) -> None:
+        self.left_out += ((token.start, token.end, why) for token in tokens if token.quantity)
+
+    def pass_over(self, span: Span, why: str) -> None:
         found = numbers(self.text, *span, self.mark)
         self.left_out += ((number.start, number.end, why) for number in found if isinstance(number, Quantity))
 
@@ -115,14 +127,14 @@ class Tokenizer:
                 continue
             taken.take(*inner)
             if kind in _LEFT_OUT:
-                self.leave_out(inner, _LEFT_OUT[kind])
+                self.pass_over(inner, _LEFT_OUT[kind])
 
     def _number(self, number: Quantity | Label) -> Token:
         written = self.text[number.start : number.end]
         if isinstance(number, Quantity):
             return Token(number.start, number.end, written, tagged("figure"), quantity=number)
         if not written.replace(" ", "").replace("-", "").isalpha():
-            self.left_out.append((number.start, number.end, "a date or an id"))
+            self.left_out.append((number.start, number.end, reasons.LABEL))
         return Token(number.start, number.end, written, tagged("time" if number.stamp else "id"), stamp=number.stamp)
 
     def _words(self, cut: Words, taken: "_Taken") -> list[Token]:
@@ -131,7 +143,7 @@ class Tokenizer:
         for cue in vocabulary().among(cut):
             taken.take(cue.start, cue.end)
             word = self.text[cue.start : cue.end].lower().replace("–", "—").replace("&", "and")
-            tokens.append(Token(cue.start, cue.end, word, tagged(*cue.keys)))
+            tokens.append(Token(cue.start, cue.end, word, _tags(cue.keys)))
         for found, word in zip(cut.tokens, cut.folded, strict=True):
             if word and taken.is_free(found.start()):
                 kind = "mark" if not word[0].isalnum() else "filler" if word.endswith("ly") else "unknown"

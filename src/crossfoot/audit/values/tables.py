@@ -1,0 +1,105 @@
+"""Reading a table by row and column: each cell is a short sentence under the labels that cross at it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from crossfoot.audit.values import reasons
+from crossfoot.audit.values.claims import SENTENCE_TOKENS_MAX, SentenceReader, Setting
+from crossfoot.audit.values.context import Frame, Topic, frame, scales
+from crossfoot.audit.values.strands import strands
+from crossfoot.audit.values.tokens import Token, Tokenizer
+from crossfoot.prose.blocks import Block
+from crossfoot.prose.sentences import Span
+
+# A longer cell is a comment, and is read as prose.
+_FIGURE_CELL_TOKENS_MAX = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Cell:
+    start: int
+    tokens: list[Token]
+    frame: Frame
+    power: int | None = None
+
+    def has(self, *tags: str) -> bool:
+        return any(token.has(*tags) for token in self.tokens)
+
+    @property
+    def is_strange(self) -> bool:
+        """Whether it names something, and nothing that we know."""
+        known = self.frame.names or self.frame.stamp or self.frame.current or self.has("stand_in")
+        return not known and self.has("unknown", "outsider", "id")
+
+
+_BLANK = _Cell(0, [], Frame())
+
+
+def read_table(rows: list[Block], outer: Frame, reader: SentenceReader) -> None:
+    header: list[_Cell] = []
+    table = group = outer
+    label, top = _BLANK, rows[0].start
+    for row in rows:
+        first, *rest = [_cell(span, reader.tokenizer) for span in row.cells] or [_BLANK]
+        if row.kind == "header":
+            header, label, top = [first, *rest], _BLANK, row.start
+            # The corner cell may name what the whole table is about.
+            table = group = replace(first.frame, role=None).under(outer)
+            reader.tokenizer.leave_out((token for cell in header for token in cell.tokens), reasons.HEADING)
+        elif first.tokens and not first.has("figure") and not any(cell.tokens for cell in rest):
+            group, label = first.frame.under(table), _BLANK
+        else:
+            # A blank first cell beside a second label, as under a merged cell, repeats the one above.
+            is_merged = not first.tokens and len(rest) > 1 and not rest[0].has("figure") and not label.has("figure")
+            label = label if is_merged else first
+            _read_row([label, *rest], header, group, Setting(top, row.start, in_table=True), reader)
+
+
+def _cell(span: Span, tokenizer: Tokenizer) -> _Cell:
+    tokens = tokenizer.read(span)
+    if len(tokens) == 1 and tokens[0].quantity:
+        return _Cell(span.start, tokens, _BLANK.frame)
+    main = next(strands(tokens[:SENTENCE_TOKENS_MAX]), ([], 0))[0]
+    return _Cell(span.start, tokens, frame(main, cell=True), next(iter(scales(span.of(tokenizer.text))), None))
+
+
+def _read_row(cells: list[_Cell], header: list[_Cell], outer: Frame, setting: Setting, reader: SentenceReader) -> None:
+    labels = list(_labels(cells))
+    across = _BLANK.frame
+    for label in labels:
+        across = label.frame.under(across)
+    for column, cell in enumerate(cells):
+        if not cell.has("figure"):
+            continue
+        above = header[column] if column < len(header) else _BLANK
+        inner = above.frame.under(across)
+        if len(cell.tokens) > _FIGURE_CELL_TOKENS_MAX or (above.is_strange and cell.has("metric")):
+            names = {axis: name for axis, name in across.under(outer).names.items() if axis != "metric"}
+            reader.read(cell.tokens, Frame(names), Topic(), Setting(setting.paragraph, cell.start))
+        elif why := across.role or above.frame.role or _doubt(labels, above, inner):
+            reader.tokenizer.leave_out(cell.tokens, why)
+        else:
+            power = next((label.power for label in (above, *labels) if label.power), None)
+            reader.read(cell.tokens, inner.under(outer), Topic(), setting._replace(power=power))
+
+
+def _labels(cells: list[_Cell]) -> Iterator[_Cell]:
+    """The cells before a row's first figure, and those after it that are a bare name."""
+    in_front = True
+    for cell in cells:
+        is_rank = cell is cells[0] and len(cell.tokens) == 1 and cell.tokens[0].word.isdigit()
+        in_front = in_front and (is_rank or not cell.has("figure"))
+        if cell.tokens and not cell.has("figure") and (in_front or (len(cell.tokens) == 1 and cell.frame.names)):
+            yield cell
+
+
+def _doubt(labels: list[_Cell], above: _Cell, inner: Frame) -> str | None:
+    """Why a cell's row or column is about something other than what the table inherits."""
+    if above.is_strange:
+        return reasons.OTHER_COLUMN
+    if "subject" in inner.names and "metric" in inner.names:
+        return None
+    if any(label.is_strange for label in labels) and not any(label.frame.names for label in labels):
+        return reasons.OTHER_ROW
+    is_sum = any(cell.has("sum") and not cell.frame.names for cell in (*labels, above))
+    return reasons.TOTAL if is_sum and "subject" in inner.names and len(labels) > 1 else None
