@@ -10,14 +10,16 @@ from crossfoot.core.errors import InputError, Problem
 from crossfoot.tables.headings import fold
 
 _DIGITS_MIN = 4
+_MASK_OR_CURRENCY = re.compile(r"^x+|(?<=\d)[a-z]{3}$")
 
 
 @lru_cache(maxsize=4096)
 def same_account(first: str, second: str) -> bool:
     """One account can be an IBAN in one file, a bare number in another, and masked or unstated in a third."""
-    shorter, longer = sorted((re.sub(r"^x+|^0+", "", fold(name)) for name in (first, second)), key=len)
-    longer = longer if shorter[-1:].isalpha() else re.sub(r"(?<=\d)[a-z]{3}$", "", longer)  # A currency may follow.
-    return not (first and second) or shorter == longer or (len(shorter) >= _DIGITS_MIN and longer.endswith(shorter))
+    shorter, longer = sorted((_MASK_OR_CURRENCY.sub("", fold(name)) for name in (first, second)), key=len)
+    if not (first and second) or shorter.lstrip("0") == longer.lstrip("0"):
+        return True
+    return len(shorter) >= _DIGITS_MIN and longer.endswith(shorter)
 
 
 def accounts_of(statement: Statement) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 from crossfoot.bank.accounts import accounts_of, only, require_account, same_account
@@ -23,11 +24,10 @@ from crossfoot.core.evidence import Evidence
 from crossfoot.core.files import StrPath
 from crossfoot.core.money import money
 from crossfoot.fund.model import Doubt, Period
-from crossfoot.fund.proof import BankProof, ReceiptProof
+from crossfoot.fund.proof import CANDIDATES_MAX, BankProof, ReceiptProof
 from crossfoot.fund.result import BankLine
 from crossfoot.tables.dates import DateOrder
 
-_CANDIDATES_MAX = 20
 _SWEEPS_MIN = 3
 
 
@@ -109,6 +109,7 @@ class _Proving:
         self._periods, self._statements = periods, statements
         self._coverage = Coverage(statements)
         self._shown: dict[Line, BankLine] = {}
+        self._candidates = cache(lambda lines: tuple(map(self._line, lines)))  # Equal fees share one list.
         positions: dict[tuple[str, str], int] = {}
         accounts: list[Account] = []
         self._claims: list[list[Claim]] = []
@@ -192,7 +193,7 @@ class _Proving:
 
     def _receipt(self, claim: Claim, first_paid: date | None) -> ReceiptProof:
         if claim.doubt:
-            candidates = tuple(map(self._line, claim.candidates[:_CANDIDATES_MAX]))
+            candidates = self._candidates(tuple(claim.candidates[:CANDIDATES_MAX]))
             return ReceiptProof("ambiguous", candidates=candidates, reason=claim.doubt)
         cited = [line for line, _ in claim.shares]
         if claim.history:

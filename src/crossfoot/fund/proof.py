@@ -7,6 +7,9 @@ from crossfoot.core.evidence import Input
 from crossfoot.fund.model import Doubt
 from crossfoot.fund.result import BankLine, BankStatus
 
+CANDIDATES_MAX = 20
+"""The most lines shown for one undecided store: thousands can be alike."""
+
 
 @dataclass(frozen=True, slots=True)
 class ReceiptProof:

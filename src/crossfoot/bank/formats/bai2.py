@@ -14,7 +14,9 @@ from crossfoot.core.money import minor_units
 _CODES = "01|02|03|16|49|88|98|99"
 _LINE_START = re.compile(rf"[\s\x00\x1a]*(?=(?:{_CODES}),)")
 # Records can share a line. A slash in an entry's text is followed by no such code and field.
-_NEXT_RECORD = re.compile(r"/ *(?=16,\d{3},|88,|(?:49|98|99),[-+]?\d*,\d|0[23],[^,]*,[^,]*,\d*,)")
+_NEXT_RECORD = re.compile(
+    r"/ *(?=16,\d{3},|88,|(?:49|98|99),[-+]?\d*,\d|02,[^,]*,[^,]*,\d,\d{6},|03,\w{3,35},(?:[A-Z]{3})?[,/])"
+)
 _NUMBER = re.compile(r"[-+]?[0-9]{1,24}")
 _RETURNS = frozenset((168, 252, 255, 256, 257, 258, 261, 266, 268, 468, 552, 554, 555, 557, 558, 566, 568, 496))
 _OPENED_BY = {"49": "03", "98": "02", "99": "01"}

@@ -12,10 +12,9 @@ from crossfoot.core.money import money
 _BREAKS_SHOWN = 5
 
 
-def runs_on(amounts: Sequence[int], balances: Sequence[int]) -> bool:
-    """Whether most balances follow from their neighbours, oldest first or newest first."""
-    breaks = min(len(_breaks(amounts, balances)), len(_breaks(amounts[::-1], balances[::-1])))
-    return 2 * breaks < len(amounts) - 1
+def count_breaks(amounts: Sequence[int], balances: Sequence[int]) -> int:
+    """How many balances do not follow from their neighbour, read oldest first or newest first."""
+    return min(len(_breaks(amounts, balances)), len(_breaks(amounts[::-1], balances[::-1])))
 
 
 def _breaks(amounts: Sequence[int], balances: Sequence[int | None]) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from datetime import date
 from itertools import permutations
 
 from crossfoot.bank import words
-from crossfoot.bank.formats.balances import runs_on
+from crossfoot.bank.formats.balances import count_breaks
 from crossfoot.core.errors import BadValue, InputError, Problem
 from crossfoot.core.money import minor_units
 from crossfoot.prose.names import words as name_words
@@ -133,6 +133,8 @@ def _layout(
         columns.setdefault("amount", columns.pop("direction"))  # A "Debit/Credit" column of signed figures.
     if "currency" in columns and any(map(is_date, values(columns["currency"]))):
         del columns["currency"]  # "Valuta" is the currency in some languages and the value date in others.
+    if "account" in columns and _is_other_party(header, columns["account"], values(columns["account"])):
+        del columns["account"]
     if "debit" in columns and "credit" in columns and (values(columns["debit"]) or values(columns["credit"])):
         columns.pop("amount", None)
     if "amount" in columns:
@@ -155,6 +157,12 @@ def _layout(
             columns["direction"] = flag
     columns.pop("text", None)
     return Layout(titles, header, rows, columns, references, tuple(texts), guessed)
+
+
+def _is_other_party(header: Row | None, column: int, accounts: Sequence[str]) -> bool:
+    """An account that changes from row to row is the payer's or the payee's."""
+    distinct = len(set(accounts))
+    return distinct > (1 if header and fold(header.cell(column)) == "iban" else max(3, len(accounts) // 2))
 
 
 def _is_type(header: Row | None, column: int) -> bool:
@@ -228,15 +236,15 @@ def _money_columns(rows: Sequence[Row], figures: Sequence[int]) -> dict[str, int
         pairs = list(zip(values[out], values[in_], strict=True))
         if any(values[out]) and any(values[in_]) and not any(a and b for a, b in pairs):
             readings.append(({"debit": out, "credit": in_}, [b - abs(a) for a, b in pairs]))
-    proved = [
-        reading | {"balance": column}
+    tried = [
+        (count_breaks(amounts, values[column]), reading | {"balance": column})
         for reading, amounts in readings
         for column in figures
-        if len(rows) > 1 and column not in reading.values() and any(amounts) and runs_on(amounts, values[column])
+        if column not in reading.values() and any(amounts)
     ]
-    # Half of the rows can be a debit column's, which is then no amount column on its own.
-    if len(whole := [reading for reading in proved if len(reading) == max(map(len, proved))]) == 1:
-        return whole[0]
+    fewest = min((breaks for breaks, _ in tried), default=len(rows))
+    if 2 * fewest < len(rows) - 1 and len(best := [reading for breaks, reading in tried if breaks == fewest]) == 1:
+        return best[0]
     # Cheque and account numbers have neither decimals nor a sign.
     money = [c for c in figures if any(re.search(r"[.,]\d\d?\b|[-+($€£]", row.cell(c)) for row in rows)] or figures
     money = [column for column in money if any(values[column])]

@@ -20,6 +20,7 @@ from crossfoot.tables.headings import fold
 from crossfoot.tables.numbers import Mark, currencies_named, decimal_mark, read_cents
 from crossfoot.tables.sheets import Row, read_sheets
 
+_PLAIN = re.compile(r"-?[0-9]{1,15}\.[0-9][0-9]")
 _SECTION = re.compile(r'[",;\s]*(pending|posted) transactions[",;:\s]*$', re.IGNORECASE)
 _UNBOOKED = frozenset(map(fold, words.listed("unbooked")))
 
@@ -108,7 +109,7 @@ class _Table:
         if header and row.cells == header.cells:
             return
         status = row.cell(self._at("status"))
-        text = joined(*(row.cell(column) for column in self._layout.texts))
+        text = joined(*map(row.cell, self._layout.texts))
         dated = written in self._dates or is_date(written)
         label = label_of(text) if dated else next(filter(None, map(label_of, row.cells)), None)
         if not dated and (section := _SECTION.match(row.evidence.text)):
@@ -119,7 +120,7 @@ class _Table:
             self._check_total(row)
         elif label and label in self._controls:
             self._control(row, label, dated)
-        elif not any(row.cell(column) for column in self._money):
+        elif not any(map(row.cell, self._money)):
             self._without_amount(row, text, dated)
         elif header and any(row.cells[len(header.cells) :]) and not self._ends_in_text(header):
             raise BadValue("The row has more cells than there are headings.", "Put quotes round a value with a comma.")
@@ -133,9 +134,10 @@ class _Table:
             currency = self._currency if self._currency in named else named[0]
         minor_units(currency)
         account = row.cell(self._at("account")).strip("='\"") or self._titles.account
-        reference = joined(*(cell for column in self._layout.references if (cell := row.cell(column)) != "0"))
+        references = self._layout.references
+        reference = joined(*(cell for cell in map(row.cell, references) if cell != "0")) if references else ""
         balance = row.cell(self._at("balance"))
-        stated = any(map(str.isdigit, balance)) and not balance.startswith("=")
+        stated = balance and any(map(str.isdigit, balance)) and not balance.startswith("=")
         left = self._cents(balance, currency) if stated else None
         return Entry(
             day, self._amount(row, currency), currency, account, reference, text, row.evidence, False, (), left
@@ -152,6 +154,8 @@ class _Table:
         return self._dates[text]
 
     def _cents(self, text: str, currency: str) -> int:
+        if self._mark != "," and _PLAIN.fullmatch(text) and minor_units(currency) == 2:
+            return int(text.replace(".", ""))
         digits, sign = split_sign(text)
         try:
             cents = read_cents(digits, self._mark, currency)
@@ -181,9 +185,7 @@ class _Table:
         balance = row.cell(self._at("balance"))
         wrapped = text and not any(cell for i, cell in enumerate(row.cells) if i not in self._layout.texts)
         if not dated and any(row.evidence.text.lstrip('"').startswith(day) for day in find_dates(row.cells[0][:40])):
-            raise BadValue(
-                "The row starts with a date, but is not in columns.", "Separate its cells as the others are."
-            )
+            raise BadValue("The row starts with a date, but is not in columns.", "Separate its cells like the others.")
         if wrapped and self._entries and not is_amount(text):
             self._entries[-1] = replace(self._entries[-1], text=joined(self._entries[-1].text, text))
         elif dated and not is_amount(balance):  # With a balance, its neighbours show whether money moved.

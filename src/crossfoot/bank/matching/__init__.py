@@ -6,7 +6,7 @@ from crossfoot.bank.matching import combining, remainders
 from crossfoot.bank.matching.identity import Directory
 from crossfoot.bank.matching.ledger import Claim, Ledger, Line, distance, doubt, spread
 from crossfoot.bank.matching.neighbours import Neighbours
-from crossfoot.bank.matching.pairing import pair_off
+from crossfoot.bank.matching.pairing import in_order, pair_off
 from crossfoot.bank.matching.returns import Returns, settle_refunds
 from crossfoot.bank.matching.rivals import doubt_rivals
 from crossfoot.bank.matching.spending import Bill, Spending, cancel_returned_payments
@@ -32,14 +32,17 @@ def match(
     neighbours, returns = Neighbours(ledger), Returns(ledger)
 
     _exactly(ledger, search)
-    returns.undo()
-    _exactly(ledger, search)
-    neighbours.admit()
-    _exactly(ledger, search)
-    combining.with_sister_stores(ledger, search)
-    remainders.part_payments(ledger)
-    returns.undo(last=True)
-    _exactly(ledger, search)
+    for step in (
+        returns.undo,
+        neighbours.admit,
+        lambda: combining.with_sister_stores(ledger, search),
+        lambda: remainders.part_payments(ledger),
+        lambda: returns.undo(last=True),
+    ):
+        before = _state(ledger)
+        step()
+        if _state(ledger) != before:
+            _exactly(ledger, search)
     remainders.part_payments(ledger)
 
     for claims, lines in pair_off(ledger, ledger.named() + ledger.nameless(), wide=True):
@@ -50,17 +53,23 @@ def match(
     doubt_rivals(ledger, search, {line for line, _ in decided})
 
 
+def _state(ledger: Ledger) -> tuple[int, int]:
+    """It changes whenever a step leaves something new to match."""
+    return sum(line.left for line in ledger.unspent() if not line.aside), sum(line.left for line in ledger.debits)
+
+
 def _exactly(ledger: Ledger, search: Search) -> None:
     """Every explanation that holds to the cent: by reference, by name with amount, and by amount alone."""
     combining.by_reference(ledger.named())
     combining.one_of_each(ledger)
+    in_order(ledger)
     for wide in (False, True):
         pair_off(ledger, (line for line in ledger.named() if len(line.owners or ()) == 1), wide=wide)
         pair_off(ledger, ledger.named(), wide=wide)
         combining.batches(ledger, ledger.named(), search, wide=wide)
         combining.pools(ledger, ledger.named(), wide=wide)
         if not wide:
-            combining.instalments(ledger, (line for line in ledger.credits if line.left and line.owners), search)
+            combining.instalments(ledger, (line for line in ledger.unspent() if line.owners), search)
     _by_hint(ledger, search)
     if ledger.nameless():
         pair_off(ledger, ledger.named() + ledger.nameless())
@@ -71,7 +80,7 @@ def _exactly(ledger: Ledger, search: Search) -> None:
 
 def _by_hint(ledger: Ledger, search: Search) -> None:
     """Part of a name, or a bare number, is enough where the amount agrees as well."""
-    lines = [line for line in ledger.credits if line.left and line.owners is None and line.hint]
+    lines = [line for line in ledger.unspent() if line.owners is None and line.hint]
     for line in lines:
         line.owners = line.hint
     pair_off(ledger, lines)

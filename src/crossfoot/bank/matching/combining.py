@@ -122,6 +122,8 @@ def instalments(ledger: Ledger, lines: Iterable[Line], search: Search) -> None:
     for line in lines:
         for store in () if line.contested else line.owners or (None,):
             by_store.setdefault(store, []).append(line)
+    if not by_store:
+        return
     nameless = grouped(by_store.get(None, ()), lambda line: line.day)
     waiting = [claim for claim in ledger.claims if claim.open > 0]
     equals = grouped(waiting, lambda claim: claim.open)
@@ -130,8 +132,12 @@ def instalments(ledger: Ledger, lines: Iterable[Line], search: Search) -> None:
         if claim.near not in near:
             near[claim.near] = [line for day, daily in nameless.items() if claim.takes(day) for line in daily]
         own = [line for line in by_store.get(claim.store, ()) if 0 < line.left < claim.open]
-        others = near[claim.near] if len(near[claim.near]) <= SMALL and search.affords(SMALL + 1) else []
-        chosen = _parts(claim, own, [line for line in others if 0 < line.left < claim.open], search)
+        others = (
+            [line for line in near[claim.near] if 0 < line.left < claim.open] if len(near[claim.near]) <= SMALL else []
+        )
+        if others and not search.affords(1 << len(others)):
+            others = []
+        chosen = _parts(claim, own, others, search) if len(own) + len(others) > 1 else None
         if chosen and not _has_rival(claim, chosen, equals[claim.open]):
             spread(chosen, [claim])
 

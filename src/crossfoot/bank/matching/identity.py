@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from dataclasses import dataclass
 
 from crossfoot.bank import words
+from crossfoot.bank.matching.combining import grouped
 from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores
-from crossfoot.bank.matching.naming import Codes, Payers, Phrases, code_of, split
+from crossfoot.bank.matching.naming import Code, Codes, Payers, code_of, split
 from crossfoot.tables.dates import DATE_PATTERN
 
-_STORE_CUES = frozenset((*words.listed("store_cues"), "#"))
-_REFERENCE_CUES = frozenset((*words.listed("reference_cues"), "#"))
-_NOT_CONTRIBUTIONS = Phrases("not_contributions")
+_STORE_CUES = frozenset(words.listed("store_cues"))
+_CHEQUE = frozenset(words.listed("cheque"))
+_REFERENCE_CUES = frozenset((*words.listed("reference_cues"), *_CHEQUE, "#"))
+_OTHER_INCOME = frozenset(words.listed("other_income"))
 _FIGURES = re.compile(rf"{DATE_PATTERN}|[$€£]\s*[\d,.]+|\b\d[\d,]*[.,]\d\d\b", re.IGNORECASE)
 _TOKEN = re.compile(r"#|[^\W_]+(?:[-/][^\W_]+)*")
 _DIGITS = re.compile(r"\d{3}")
 _TELLING_DIGITS = 5
+_SHAPES_MAX = 20
+_NOBODY: Stores = frozenset()
 
 
 def references_in(column: str, note: str) -> tuple[str, ...]:
@@ -31,97 +35,112 @@ def references_in(column: str, note: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _is_number(code: tuple[str, ...]) -> bool:
+def _is_telling(code: Code) -> bool:
+    return not _is_number(code) or len(code[0]) >= _TELLING_DIGITS
+
+
+def _is_number(code: Code) -> bool:
     return len(code) == 1 and code[0].isdigit()
+
+
+@dataclass(frozen=True, slots=True)
+class _Said:
+    """What one text names. `foreign` is an id of the fund's pattern that none of its stores has."""
+
+    named: Stores = _NOBODY
+    hinted: Stores = _NOBODY
+    by_id: Stores = _NOBODY
+    by_number: Stores = _NOBODY
+    codes: tuple[Code, ...] = ()
+    foreign: bool = False
+    other_income: bool = False
 
 
 class Directory:
     def __init__(self, ledger: Ledger, own_names: Iterable[str]) -> None:
         self._ledger = ledger
         codes = [code_of(account.id) for account in ledger.accounts]
-        numbers = [(code[1:], store) for store, code in enumerate(codes) if len(code) == 2 and code[1].isdigit()]
+        patterned = [(code, store) for store, code in enumerate(codes) if len(code) == 2 and code[1].isdigit()]
+        numbers = ((code[1:], store) for code, store in patterned)
         self._ids = Codes([*((code, store) for store, code in enumerate(codes) if code), *numbers])
-        self._shapes = {(code[0], len(code[1])) for code in codes if len(code) == 2 and code[1].isdigit()}
-        self._prefixes = {prefix for prefix, _ in self._shapes if len(prefix) > 1}
-        payers: dict[str, list[int]] = {}
-        for store, account in enumerate(ledger.accounts):
-            payers.setdefault(account.payer, []).append(store)
+        shapes = {rf"{re.escape(code[0])} ?0*\d{{{len(code[1])}}}" for code, _ in patterned if len(code[0]) > 1}
+        self._id_pattern = re.compile(rf"\b(?:{'|'.join(sorted(shapes)[:_SHAPES_MAX]) or '(?!)'})\b")
+        payers = grouped(range(len(codes)), lambda store: ledger.accounts[store].payer)
         self._payers = Payers(((name, frozenset(stores)) for name, stores in payers.items()), own_names)
         quoted = ((code_of(text), claim) for claim in (*ledger.claims, *ledger.refunds) for text in claim.references)
         known = set(codes)
         self._references = Codes((code, claim) for code, claim in quoted if code and code not in known)
         self._amounts = {claim.cents for claim in ledger.claims}
-        self._read: dict[str, tuple[Stores, Stores, Stores, Stores, bool]] = {}
-        self._unions: dict[frozenset[Stores], Stores] = {}
+        self._said: dict[tuple[str, bool], _Said] = {("", True): _Said()}
+        self._names: dict[tuple[str, ...], tuple[Stores, Stores]] = {}
 
     def identify(self, line: Line) -> None:
-        text, reference = split(line.text), split(line.reference)
-        if line.text not in self._read:
-            self._read[line.text] = self._names(text, line.text)
-        named, hinted, by_id, by_number, foreign = self._read[line.text]
-        if reference:
-            in_reference, bare = self._store_ids(reference, bare_digits=1)
-            by_id |= in_reference
-            hinted |= bare if not named else frozenset()
-            if not named and not line.reference.isdigit():
-                named = self._union(self._payers.find(reference)[0])
-        claims, by_letters = self._claims(line, text, reference)
+        text, reference = self._read(line.text, False), self._read(line.reference, True)
+        named, by_id, by_number = text.named or reference.named, text.by_id or reference.by_id, text.by_number
+        claims = self._claims(line, text.codes + reference.codes) if text.codes or reference.codes else []
         if named:
             claims = [claim for claim in claims if claim.store in named]
-            by_id, by_number = by_id & named, by_number & named
+            by_id, by_number = by_id & named, (by_number | reference.by_number) & named
         quoted = frozenset(claim.store for claim in claims)
         stores = (quoted & by_id) or (quoted | by_id) or by_number
-        if stores and not (named or by_id or by_letters) and self._fits_only_others(line, stores):
+        lettered = claims and not all(map(_is_number, text.codes + reference.codes))
+        if stores and not (named or by_id or lettered) and self._fits_only_others(line, stores):
             line.hint, line.suspect = stores, True  # A number can be a coincidence, and so can an amount.
-        elif foreign and not stores:
-            line.owners = frozenset()
-        elif stores or named:
-            line.owners, line.claims = stores or named, tuple(claim for claim in claims if claim.store in stores)
-        elif line.cents > 0 and _NOT_CONTRIBUTIONS.are_in(line.text):
-            line.owners = frozenset()
+        elif stores:
+            line.owners, line.claims = stores, tuple(claim for claim in claims if claim.store in stores)
+        elif text.foreign or (text.other_income and line.cents > 0 and not named):
+            line.owners = _NOBODY
+        elif named:
+            line.owners = named
         else:
-            line.hint, line.suspect = hinted, bool(self._read[line.text][1])
+            line.hint, line.suspect = text.hinted or reference.by_number, bool(text.hinted)
 
-    def _union(self, sets: set[Stores]) -> Stores:
-        key = frozenset(sets)
-        if key not in self._unions:
-            self._unions[key] = frozenset().union(*key)
-        return self._unions[key]
+    def _read(self, written: str, is_reference: bool) -> _Said:
+        if (written, is_reference) not in self._said:
+            text = split(written)
+            by_id, by_number = self._store_ids(text, bare_digits=1 if is_reference else _TELLING_DIGITS - 1)
+            codes = tuple(
+                code
+                for at, code in self._references.find(text)
+                if is_reference or _is_telling(code) or (at and text[at - 1] in _REFERENCE_CUES)
+            )
+            named, hinted = self._payers_in(text)
+            foreign = not by_id and bool(self._id_pattern.search(" ".join(text)))
+            other = not _OTHER_INCOME.isdisjoint(text)
+            self._said[written, is_reference] = _Said(named, hinted, by_id, by_number, codes, foreign, other)
+        return self._said[written, is_reference]
 
-    def _names(self, text: Sequence[str], written: str) -> tuple[Stores, Stores, Stores, Stores, bool]:
-        named, hinted = self._payers.find(text)
-        by_id, by_number = self._store_ids(text, bare_digits=_TELLING_DIGITS - 1)
-        runs = () if by_id or not self._prefixes else code_of(written)
-        foreign = any(a in self._prefixes and (a, len(b)) in self._shapes for a, b in pairwise(runs))
-        return self._union(named), self._union(set() if named else hinted), by_id, by_number, foreign
+    def _payers_in(self, text: Sequence[str]) -> tuple[Stores, Stores]:
+        """Lines that differ only in their trace numbers name the same payers."""
+        key = tuple("0" if len(word) > 6 and word.isdigit() else word for word in text)
+        if key not in self._names:
+            named, hinted = self._payers.find(key)
+            self._names[key] = _union(named), _NOBODY if named else _union(hinted)
+        return self._names[key]
 
     def _store_ids(self, text: Sequence[str], bare_digits: int) -> tuple[Stores, Stores]:
         """The stores named by their ids, and those whose number stands there with nothing to say that it is one."""
         sure: set[int] = set()
         bare: set[int] = set()
         for at, code in self._ids.find(text):
-            before = [word for word in text[max(at - 2, 0) : at] if word not in ("no", "nr")]
-            if not _is_number(code) or (before and before[-1] in _STORE_CUES and before[0] not in ("check", "cheque")):
+            cue = next((word for word in reversed(text[max(at - 2, 0) : at]) if word not in ("no", "nr", "#")), "")
+            if not _is_number(code) or cue in _STORE_CUES or (text[at - 1] == "#" and cue not in _REFERENCE_CUES):
                 sure.update(self._ids.keys[code])
-            elif len(text[at]) >= bare_digits and not re.fullmatch(r"20\d\d", text[at]):
+            elif len(text[at]) >= bare_digits and cue not in _CHEQUE and not re.fullmatch(r"20\d\d", text[at]):
                 bare.update(self._ids.keys[code])
         return frozenset(sure), frozenset(bare)
 
-    def _claims(self, line: Line, text: Sequence[str], reference: Sequence[str]) -> tuple[list[Claim], bool]:
-        """The claims whose reference a line quotes, and whether it is more than a number."""
-        codes = [code for _, code in self._references.find(reference)]
-        for at, code in self._references.find(text):
-            if not _is_number(code) or len(code[0]) >= _TELLING_DIGITS or (at and text[at - 1] in _REFERENCE_CUES):
-                codes.append(code)
-        lettered = [code for code in codes if not _is_number(code)]
-        claims = (
-            claim
-            for code in dict.fromkeys(codes)
-            for claim in self._references.keys[code]
-            if code in lettered or claim.takes(line.day, wide=True)
+    def _claims(self, line: Line, codes: Sequence[Code]) -> list[Claim]:
+        """Cheque numbers come round again, so a bare number counts only around its claim's dates."""
+        found = ((code, claim) for code in dict.fromkeys(codes) for claim in self._references.keys[code])
+        return list(
+            dict.fromkeys(claim for code, claim in found if not _is_number(code) or claim.takes(line.day, True))
         )
-        return list(dict.fromkeys(claims)), bool(lettered)
 
     def _fits_only_others(self, line: Line, stores: Stores) -> bool:
         cents = abs(line.cents)
         return cents in self._amounts and all(claim.cents != cents for claim in self._ledger.claims_of(stores))
+
+
+def _union(sets: set[Stores]) -> Stores:
+    return next(iter(sets)) if len(sets) == 1 else _NOBODY.union(*sets)

@@ -135,6 +135,7 @@ class Ledger:
         self.refunds = [claim for claim in claims if claim.cents < 0]
         ordered = sorted(lines, key=lambda line: line.day)
         self.credits = [line for line in ordered if line.cents > 0]
+        self._unspent = self.credits
         self.debits = [line for line in ordered if line.cents < 0]
         self.ties: list[Sequence[Claim]] = []
         """Claims that were paid together from several lines, with nothing to say which line paid which."""
@@ -155,8 +156,12 @@ class Ledger:
         found = [claim for claim in claims if claim.open > 0 and claim.takes(line.day, wide)]
         return sorted(found, key=lambda claim: distance(line.day, claim.due))
 
+    def unspent(self) -> list[Line]:
+        self._unspent = [line for line in self._unspent if line.left]
+        return self._unspent
+
     def named(self) -> list[Line]:
-        return [line for line in self.credits if line.left and line.owners and not line.aside]
+        return [line for line in self.unspent() if line.owners and not line.aside]
 
     def nameless(self) -> list[Line]:
-        return [line for line in self.credits if line.left and line.owners is None and not (line.suspect or line.aside)]
+        return [line for line in self.unspent() if line.owners is None and not (line.suspect or line.aside)]

@@ -10,11 +10,13 @@ from typing import Generic, TypeVar
 from crossfoot.bank import words
 
 K = TypeVar("K", bound=Hashable)
+Code = tuple[str, ...]
+"""An id as its runs of letters and of digits."""
 
 _WORD = re.compile(r"[^\W_]+|#")
 _RUN = re.compile(r"[0-9]+|[^0-9]+")
-_INITIALS = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|['’`]")
-_LETTERS = str.maketrans({"&": " and ", "ø": "o", "æ": "ae", "ł": "l", "đ": "d"})
+_INITIALS = re.compile(r"[.'’`](?:(?<!\.)|(?<=\b[a-z]\.)(?=[a-z]\b))")
+_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "ł": "l", "đ": "d"})
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _TEXT_CHARS_MAX = 4_000
 _CUT_CHARS_MIN = 15  # An ACH entry has room for 16 characters of a name.
@@ -23,9 +25,10 @@ _HINT_CHARS_MIN = 4
 
 def split(text: str) -> list[str]:
     """Lower-case words without accents or punctuation."""
-    text = text[:_TEXT_CHARS_MAX].casefold().translate(_LETTERS)
+    text = text[:_TEXT_CHARS_MAX].casefold().replace("&", " and ")
     if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+        text = unicodedata.normalize("NFKD", text.translate(_LETTERS))
+        text = "".join(c for c in text if not unicodedata.combining(c))
     return _WORD.findall(_INITIALS.sub("", text))
 
 
@@ -45,11 +48,11 @@ class Phrases:
 
 
 @lru_cache(maxsize=65_536)
-def _runs(word: str) -> tuple[str, ...]:
+def _runs(word: str) -> Code:
     return () if word == "#" else tuple(run.lstrip("0") or "0" for run in _RUN.findall(word))
 
 
-def code_of(text: str) -> tuple[str, ...]:
+def code_of(text: str) -> Code:
     """An id as it is compared: `STR-0104`, `str 104` and `STR104` are one."""
     return tuple(run for word in split(text) for run in _runs(word))
 
@@ -57,13 +60,13 @@ def code_of(text: str) -> tuple[str, ...]:
 class Codes(Generic[K]):
     """Ids and references, found as whole words."""
 
-    def __init__(self, pairs: Iterable[tuple[tuple[str, ...], K]]) -> None:
-        self.keys: dict[tuple[str, ...], list[K]] = {}
+    def __init__(self, pairs: Iterable[tuple[Code, K]]) -> None:
+        self.keys: dict[Code, list[K]] = {}
         for code, key in pairs:
             self.keys.setdefault(code, []).append(key)
         self._starts = {code[:length] for code in self.keys for length in range(1, len(code) + 1)}
 
-    def find(self, text: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    def find(self, text: Sequence[str]) -> Iterator[tuple[int, Code]]:
         """Each code with the position of its first word. The longest at a position wins."""
         free = 0
         for first, word in enumerate(text if self.keys else ()):

@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from crossfoot.bank.matching.combining import grouped
 from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores, distance, pay
 
 
@@ -25,6 +26,18 @@ class _Demand:
     sources: list[_Supply] = field(default_factory=list)
 
 
+def in_order(ledger: Ledger) -> None:
+    """The usual case, quickly: a store has as many lines of an amount as claims, and each comes in its turn."""
+    for owners, own in grouped(ledger.named(), lambda line: line.owners or frozenset()).items():
+        if len(owners) == 1:
+            waiting = grouped(ledger.claims_of(owners), lambda claim: claim.open)
+            for cents, lines in grouped(own, lambda line: line.left).items():
+                claims = waiting.get(cents, ())
+                if len(claims) == len(lines) and all(map(Claim.takes, claims, (line.day for line in lines))):
+                    for claim, line in zip(claims, lines, strict=True):
+                        pay(claim, line, cents)
+
+
 def pair_off(ledger: Ledger, lines: Iterable[Line], *, wide: bool = False) -> list[tuple[list[Claim], list[Line]]]:
     """Pay every claim that is paid however the lines are dealt out. Return the others, with their candidates."""
     by_amount: dict[int, dict[Stores | None, list[Line]]] = {}
@@ -32,7 +45,7 @@ def pair_off(ledger: Ledger, lines: Iterable[Line], *, wide: bool = False) -> li
         line.contested = False
         by_amount.setdefault(line.left, {}).setdefault(line.owners, []).append(line)
     waiting: dict[int, list[Claim]] = {}
-    for claim in ledger.claims:
+    for claim in ledger.claims if by_amount else ():
         if claim.open in by_amount:
             waiting.setdefault(claim.open, []).append(claim)
     contests = []

@@ -25,7 +25,7 @@ def doubt_rivals(ledger: Ledger, search: Search, decided: set[Line]) -> None:
         pool = near[line.day] if line.owners is None else ledger.open_claims(line)
         if pool and len(pool) <= SMALL and all(len(claim.shares) == 1 for claim in line.paid):
             _doubt_other_choices(line, [c for c in pool if c.open == c.cents and not c.history], search)
-    _doubt_twins(ledger, unpaid, decided)
+    _doubt_twins(ledger, [claim for claim in unpaid if not claim.doubt], decided)
     _doubt_ties(ledger)
     _doubt_equals(ledger, decided)
 

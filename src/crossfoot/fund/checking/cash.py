@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crossfoot.core.evidence import Evidence, stable_id
 from crossfoot.core.money import money
 from crossfoot.fund.model import Note, Period, Receipt
-from crossfoot.fund.proof import BankProof, ReceiptProof
+from crossfoot.fund.proof import CANDIDATES_MAX, BankProof, ReceiptProof
 from crossfoot.fund.result import BankLine, BankStatus, ReviewItem
 
 _GAPS = ("partly_banked", "not_banked")
@@ -74,7 +74,7 @@ def cash(
 def _status(proofs: Sequence[ReceiptProof]) -> BankStatus:
     statuses = {proof.status for proof in proofs}
     if statuses.intersection(_GAPS):
-        return "partly_banked" if any(proof.banked_cents for proof in proofs) else "not_banked"
+        return "partly_banked" if sum(proof.banked_cents for proof in proofs) > 0 else "not_banked"
     gravest_first: tuple[BankStatus, ...] = ("ambiguous", "not_covered", "banked")
     return next((status for status in gravest_first if status in statuses), "nothing_remitted")
 
@@ -88,7 +88,8 @@ def _unproved(period: Period, store: str, proofs: Sequence[tuple[Receipt, Receip
         if found := [(receipt, proof) for receipt, proof in proofs if proof.status == status]:
             amount = money(sum(receipt.remitted_cents for receipt, _ in found), period.charter.currency)
             reason = f"{amount} from {store} could not be proved against the bank. {found[0][1].reason or explanation}"
-            candidates = tuple({line.id: line for _, proof in found for line in proof.candidates}.values())
+            lines = {line.id: line for _, proof in found for line in proof.candidates}
+            candidates = tuple(lines.values())[:CANDIDATES_MAX]
             evidence = [*(receipt.evidence for receipt, _ in found), *(line.evidence for line in candidates)]
             yield _item(period, f"bank_{status}", store, reason, evidence, candidates)
 
