@@ -1,5 +1,6 @@
 import io
 import re
+import shutil
 import threading
 import zipfile
 
@@ -136,3 +137,41 @@ def test_long_work_shows_progress_and_blocks_no_page(client):
     go_on.set()
     assert "Drop files" in words(finished(client, waiting))
     assert client.get(f"/jobs/{job.id}/progress").headers["HX-Refresh"] == "true"
+
+
+def test_a_remittance_from_its_own_table_does_not_light_a_sales_row(client):
+    files = files_in(DEMO / "millbrook")
+    files["stores.csv"] = "Store,Franchisee,Sales reported,Basis\nS1,Owner,1000.00,gross of delivery\n"
+    files["remittances.csv"] = "Store,Remitted\nS1,27.77\n"
+    response = send(client, "/check", files)
+    assert lit_by(response, "30.00") == ["S1,Owner,1000.00,gross of delivery"]
+    assert ("27.77</td>" in response.text, "27.77</a>" in response.text) == (True, False)
+
+
+def test_a_person_says_which_credit_is_whose(client):
+    files = files_in(DEMO / "ridgeway")
+    files["stores.csv"] = (
+        "Store,Franchisee,Sales reported,Basis,Remitted,Paid on\n"
+        "S1,Alder,1000.00,gross of delivery,30.00,2026-07-08\nS2,Birch,1000.00,gross of delivery,30.00,2026-07-08\n"
+    )
+    files["bank.csv"] = (
+        "Date,Description,Amount\n2026-04-01,FEE,-1.00\n2026-07-08,DEPOSIT,30.00\n2026-08-31,FEE,-1.00\n"
+    )
+    response = send(client, "/check", files)
+    item, entry = re.search(r'(?s)name="item" value="(R-\w+)".*?<option value="(B-\w+)"', response.text).groups()
+    decision = {"item": item, "outcome": "credit", "reason": "The deposit slip names Alder"}
+    assert "Name the bank line" in words(client.post("/periods/1/decisions", data=decision))
+    decided = words(client.post("/periods/1/decisions", data=decision | {"entry": entry}))
+    assert ("S1 ✓ banked" in decided, "S2 ✕ not banked" in decided) == (True, True)
+
+
+def test_a_statement_is_added_to_a_period_saved_from_the_command_line(client, db, tmp_path):
+    folder = shutil.copytree(DEMO / "ridgeway", tmp_path / "papers" / "ridgeway")
+    statement = (folder / "bank.csv").rename(tmp_path / "july.csv")
+    (register := tmp_path / "standing.csv").write_text("id,register\nridgeway,in_audit\n")
+    history.check(folder, register=register, db=db, save=True)
+    response = send(client, "/periods/1/statement", {"july.csv": statement.read_bytes()})
+    assert ("STR-402 ✕ not banked" in words(response), "FROZEN" in words(response)) == (True, True)
+    [direct] = history.check(folder, register=register, bank=statement, db=db)
+    assert client.get("/api/periods/2").json()["result"]["digest"] == direct.digest
+    assert send(client, "/periods/1/statement", {"july.csv": statement.read_bytes()}).status_code == 422

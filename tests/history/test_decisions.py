@@ -156,3 +156,13 @@ def test_a_decision_carries_into_the_later_periods_of_a_yearly_cap(history, tmp_
     fresh = check(tmp_path)
     assert list(history.run(2).results) == fresh
     assert fresh[1].admin_cap.received_cents == second.admin_cap.received_cents + BIRCHWOOD_CENTS
+
+
+def test_a_decision_whose_item_no_longer_arises_is_not_left_waiting(history, tmp_path):
+    folder = shutil.copytree(DEMO / "ridgeway", tmp_path / "ridgeway")
+    (folder / "notes.txt").write_text(f"The remittance of STR-401 was {SETTLED}.\n")
+    [result] = check(folder, save=True)
+    [review] = [item for item in result.needs_review if item.kind == "note_against_bank"]
+    history.decide(1, Decision(review.id, "reviewed", "The credit is there"))
+    lifted = lift(history, result).result
+    assert [entry.standing for entry in history.decisions(lifted)] == ["moot", "applied"]

@@ -42,16 +42,16 @@ def _findings(values: ValuesReport, citations: CitationsReport) -> Iterator[tupl
     for wrong in values.violations:
         is_rate = "%" in wrong.found and abs(wrong.expected) <= 1
         true = percent(wrong.expected) if is_rate else f"{wrong.expected:,f}"
-        yield "wrong", wrong, f"The {_meaning(wrong)} is {true}. {wrong.hint or ''}".strip()
+        yield "wrong", wrong, f"{_meaning(wrong)}: the records say {true}. {wrong.hint or ''}".strip()
     for bad in citations.violations:
         yield "wrong", bad, bad.message + (f" Did you mean {bad.suggestion}?" if bad.suggestion else "")
-    yield from (("agrees", match, f"This is the {_meaning(match)}.") for match in values.matches)
+    yield from (("agrees", match, _meaning(match)) for match in values.matches)
     yield from (("agrees", match, f"Rule {match.id} fits what is said.") for match in citations.matches)
     yield from (("unchecked", left, f"Not checked: {left.why}.") for left in (*values.unchecked, *citations.unchecked))
 
 
 def _meaning(value: CheckedValue) -> str:
-    return ", ".join(filter(None, (f"{value.metric} of {value.subject}", value.slice, value.period)))
+    return ", ".join(filter(None, (value.subject, value.metric, value.slice, value.period)))
 
 
 def _choices(request: Request) -> dict[str, str]:

@@ -1,16 +1,18 @@
 """The page where files are dropped in."""
 
+from functools import partial
 from typing import cast, get_args
 
 from fastapi import APIRouter, Request, Response
 
 from crossfoot.board.audits import begin_audit
-from crossfoot.board.intake import Options, check_upload
+from crossfoot.board.intake import Options, check_upload, with_statements
 from crossfoot.board.jobs import Progress, begin
 from crossfoot.board.replies import download, history_of, page
 from crossfoot.board.settlements import begin_analysis
-from crossfoot.board.uploads import named, receive, scratch_folder
+from crossfoot.board.uploads import Upload, named, receive, scratch_folder
 from crossfoot.fund.template import write_template
+from crossfoot.history import History
 from crossfoot.history.portfolio import Selection
 from crossfoot.tables.dates import DateOrder
 
@@ -43,11 +45,24 @@ async def check(request: Request) -> Response:
         cast(DateOrder, order) if order in get_args(DateOrder) else None,
     )
 
-    def work(progress: Progress) -> str:
-        checked = check_upload(history, upload, options, save=True, progress=progress)
-        run = checked.require_run()
-        if len(checked.results) > 1:
-            return f"/?run={run}"
-        return f"/periods/{history.page(Selection(run=run), 'newest', 1).periods[0].number}"
+    return begin(request, named(upload.all_but()), "check", partial(_saved, history, upload, options))
 
-    return begin(request, named(upload.all_but()), "check", work)
+
+@router.post("/periods/{number}/statement")
+async def add_statement(request: Request, number: int) -> Response:
+    files, history = (await receive(request)).all_but(), history_of(request)
+    return begin(
+        request,
+        named(files),
+        "check",
+        lambda progress: _saved(history, *with_statements(history, number, files), progress),
+    )
+
+
+def _saved(history: History, upload: Upload, options: Options, progress: Progress) -> str:
+    """Check and save, and give the address of the result."""
+    checked = check_upload(history, upload, options, save=True, progress=progress)
+    run = checked.require_run()
+    if len(checked.results) > 1:
+        return f"/?run={run}"
+    return f"/periods/{history.page(Selection(run=run), 'newest', 1).periods[0].number}"

@@ -1,7 +1,7 @@
 """From a heap of uploaded files to a fund check."""
 
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
 from crossfoot.board.jobs import Progress
 from crossfoot.board.uploads import Upload, plain_name, scratch_folder, stage
@@ -10,6 +10,8 @@ from crossfoot.core.files import File
 from crossfoot.fund.reading.folder import COMMON, table_named
 from crossfoot.history import History
 from crossfoot.history.book import Checked
+from crossfoot.history.names import mirrored, period_path
+from crossfoot.history.records import Request, Saved
 from crossfoot.tables.dates import DateOrder
 
 _ROLES = ("bank", "register", "rulebook")
@@ -46,7 +48,7 @@ def _sorted(upload: Upload) -> Upload:
         roles[_role(file, len(dropped) == 1)].append(file)
     if not roles["period"]:
         message = "A statement, register or rulebook needs the period that it is for." if upload.files else None
-        remedy = "Send a pack, a workbook, or the charter, stores and spend tables, along with any statement."
+        remedy = "Send a pack, a workbook or tables. A statement can also be added on its period's page."
         raise InputError(Problem(message or "No file was sent.", remedy=remedy))
     return Upload(roles)
 
@@ -59,6 +61,30 @@ def _gathered(files: list[File], name: str | None) -> list[File]:
         return files
     folder = plain_name(name or "period")
     return [replace(file, name=f"{folder}/{file.name}") if file.name in tables else file for file in files]
+
+
+def can_add_statement(saved: Saved, asked: Request) -> bool:
+    """Not where checking the period alone, with the board's reader, could change more than its tie-out."""
+    result = saved.result
+    return saved.latest and not (result.bank_unmatched or result.admin_cap.year_to_date or asked.reader)
+
+
+def with_statements(history: History, number: int, statements: list[File]) -> tuple[Upload, Options]:
+    """A saved period's own files, as if they had been sent again along with `statements`."""
+    saved = history.period(number)
+    asked = history.request(saved.run)
+    if not statements:
+        raise InputError("No statement was sent.")
+    if not can_add_statement(saved, asked):
+        raise InputError(Problem("A statement cannot be added to this result.", remedy="Send it with the period."))
+    *papers, rulebook = saved.result.inputs
+    home = period_path(asked.folder, saved.result).parent
+    files = {"bank": statements, "rulebook": [replace(history.input(rulebook), name=PurePath(rulebook.file).name)]}
+    for source in papers:
+        path, is_register = mirrored(asked.folder, source.file), source.file == asked.register
+        name = path.name if is_register else path.relative_to(home).as_posix()
+        files.setdefault("register" if is_register else "period", []).append(replace(history.input(source), name=name))
+    return Upload(files), Options(account=asked.account, date_order=asked.date_order)
 
 
 def check_upload(

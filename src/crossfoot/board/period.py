@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
+from crossfoot.board.intake import can_add_statement
 from crossfoot.board.replies import download, history_of, page
 from crossfoot.board.sources import Sources
 from crossfoot.board.uploads import plain_name, scratch_folder
@@ -14,6 +15,7 @@ from crossfoot.history import History
 from crossfoot.history.comparing import compare_results
 
 _STORES_A_PAGE = 100
+_IN_FILE_ORDER_MAX = 12
 
 router = APIRouter()
 
@@ -45,15 +47,18 @@ def period(request: Request, number: int, sheet: Annotated[int, Query(alias="pag
     previous = next((history.period(each) for each in versions if each < number), None)
     pages = max(1, -(-len(result.stores) // _STORES_A_PAGE))
     sheet = min(sheet, pages)
-    stores = sorted(result.stores, key=lambda store: not store.difference_cents) if pages > 1 else result.stores
-    register = history.request(saved.run).register
-    papers = [source for source in result.inputs[:-1] if source.file != register]
+    stores = list(result.stores)
+    if len(stores) > _IN_FILE_ORDER_MAX:
+        stores.sort(key=lambda store: (-abs(store.difference_cents), store.bank_status in ("banked", None)))
+    asked = history.request(saved.run)
+    papers = [source for source in result.inputs[:-1] if source.file != asked.register]
     return page(
         request,
         "period.html",
         saved=saved,
         result=result,
         latest=versions[0],
+        can_add_statement=can_add_statement(saved, asked),
         previous=previous,
         changes=compare_results(previous.result, result) if previous else (),
         entries=history.decisions(result),
@@ -61,7 +66,7 @@ def period(request: Request, number: int, sheet: Annotated[int, Query(alias="pag
         stores=stores[(sheet - 1) * _STORES_A_PAGE :][:_STORES_A_PAGE],
         number=sheet,
         pages=pages,
-        sources=Sources(papers, history.input),
+        sources=Sources(map(history.input, papers)),
     )
 
 

@@ -1,5 +1,6 @@
 """Running the board."""
 
+import signal
 import socket
 import sys
 from collections.abc import Callable
@@ -28,6 +29,7 @@ def serve(db: Path | None, host: str, port: int, token: str | None, demo: bool, 
         app = create_app(db, host=host, token=token)
         if demo:
             fill(app.state.history, app.state.jobs)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that scratch folders are removed.
         sys.setswitchinterval(_SWITCH_SECONDS)
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
         config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=5)

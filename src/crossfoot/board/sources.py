@@ -1,11 +1,13 @@
 """A period's files as its page shows them, with an anchor on every line that a figure cites."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
-from crossfoot.core.evidence import Evidence, Input, stable_id
+from crossfoot.core.evidence import Evidence, stable_id
 from crossfoot.core.files import File
+from crossfoot.fund.reading.folder import table_named
 from crossfoot.tables.sheets import read_sheets
 
 _WHOLE_LINES_MAX = 600
@@ -35,11 +37,25 @@ def _anchor(evidence: Evidence, line: int) -> str:
     return stable_id("L", evidence.file, (evidence.cell or "").rpartition("!")[0], line)
 
 
+def _tables(file: File) -> list[tuple[str, str, list[Evidence]]]:
+    """The title, own name and rows of a file, or of each of its sheets."""
+    if not file.is_zip:
+        return [(file.name, PurePath(file.name).stem, list(file.lines()))]
+    sheets = read_sheets(file)
+    names = [PurePath(file.name).stem] if len(sheets) == 1 else [sheet.name for sheet in sheets]
+    return [
+        (f"{file.name}, sheet {sheet.name}", name, [row.evidence for row in sheet.rows])
+        for sheet, name in zip(sheets, names, strict=True)
+    ]
+
+
 class Sources:
     """Remembers what the page cites, so that `panes`, asked for last, can leave out the rest of a long file."""
 
-    def __init__(self, inputs: Sequence[Input], read: Callable[[Input], File]) -> None:
-        self._inputs, self._read = inputs, read
+    def __init__(self, files: Iterable[File]) -> None:
+        self._tables = [table for file in files for table in _tables(file)]
+        # A result keeps no line for such a remittance, and its store's sales row would be the wrong one to light.
+        self.remittances_apart = any(table_named(name) == "remittances" for _, name, _ in self._tables)
         self._cited: dict[str, list[Evidence]] = defaultdict(list)
 
     def cite(self, evidence: Sequence[Evidence]) -> list[str]:
@@ -52,14 +68,7 @@ class Sources:
         return anchors
 
     def panes(self) -> Iterator[Pane]:
-        for source in self._inputs:
-            file = self._read(source)
-            if not file.is_zip:
-                yield self._pane(file.name, list(file.lines()))
-                continue
-            for sheet in read_sheets(file):
-                if sheet.rows:
-                    yield self._pane(f"{file.name}, sheet {sheet.name}", [row.evidence for row in sheet.rows])
+        return (self._pane(title, rows) for title, _, rows in self._tables if rows)
 
     def _pane(self, title: str, rows: Sequence[Evidence]) -> Pane:
         anchors = [_anchor(row, row.line) for row in rows]

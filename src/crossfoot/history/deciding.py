@@ -13,7 +13,7 @@ from crossfoot.fund.decisions import validate
 from crossfoot.fund.result import Decision, PeriodResult
 from crossfoot.history import store
 from crossfoot.history.comparing import compare_results
-from crossfoot.history.names import mirrored, renamed
+from crossfoot.history.names import mirrored, period_path, renamed
 from crossfoot.history.records import Entry, NotFound, Request, Saved, Stale, Standing, identity
 from crossfoot.history.schema import periods, results
 from crossfoot.render.text import count
@@ -33,13 +33,18 @@ def entries(result: PeriodResult, recorded: Recorded) -> list[Entry]:
     for digest, made in recorded.get(identity(result), {}).items():
         last = {decision.item: decision for decision in made}
         for decision in made:
-            standing: Standing = "waiting" if decision is last[decision.item] else "replaced"
-            if digest != result.digest:
-                standing = "void"
-            elif decision in result.decisions:
-                standing = "applied"
+            standing = _standing(result, decision, last[decision.item]) if digest == result.digest else "void"
             found.append(Entry(decision, standing))
     return found
+
+
+def _standing(result: PeriodResult, decision: Decision, last: Decision) -> Standing:
+    if decision in result.decisions:
+        return "applied"
+    if decision is not last:
+        return "replaced"
+    arises = _holds(result, decision.item) or any(each.item == decision.item for each in result.decisions)
+    return "waiting" if arises else "moot"
 
 
 def note_void(result: PeriodResult, recorded: Recorded) -> PeriodResult:
@@ -168,15 +173,10 @@ class _Replay:
     def _path(self, name: str) -> Path:
         return self._scratch / mirrored(self._request.folder, name)
 
-    def _period(self, result: PeriodResult) -> Path:
-        """A period's own files come first in its inputs, and a folder of tables has the period's id as its name."""
-        first = self._path(result.inputs[0].file)
-        return first.parent if first.parent.name == result.id else first
-
     def check(self, decisions: Mapping[str, Sequence[Decision]]) -> dict[tuple[str, str], PeriodResult]:
         request = self._request
         checked = fund.check(
-            *map(self._period, self._results),
+            *(self._scratch / period_path(request.folder, result) for result in self._results),
             register=request.register and self._path(request.register),
             rulebook=self._path(self._results[0].inputs[-1].file),
             bank=[self._path(name) for name in request.bank],

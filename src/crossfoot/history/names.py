@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import TypeVar
 
 from crossfoot.core.records import from_json, to_json
+from crossfoot.fund.result import PeriodResult
 
 T = TypeVar("T")
 
@@ -14,6 +15,12 @@ T = TypeVar("T")
 def mirrored(folder: str, name: str) -> PurePath:
     """A file's whole path, less its root and any `..`, so that it stays inside whatever folder it is put under."""
     return PurePath(*PurePath(os.path.normpath(PurePath(os.sep, folder, name))).parts[1:])
+
+
+def period_path(folder: str, result: PeriodResult) -> PurePath:
+    """The mirrored pack, workbook or folder. A period's own files come first, and a folder has its id as its name."""
+    first = mirrored(folder, result.inputs[0].file)
+    return first.parent if first.parent.name == result.id else first
 
 
 def renamed(record: T, scratch: Path, names: Mapping[str, str] | None = None) -> T:

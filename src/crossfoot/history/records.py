@@ -71,15 +71,15 @@ class Saved:
     result: PeriodResult
 
 
-Standing = Literal["applied", "waiting", "replaced", "void"]
+Standing = Literal["applied", "waiting", "replaced", "moot", "void"]
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     """A decision as one result sees it.
 
-    It is `applied` in that result, `waiting` for the next check, `replaced` by a later one on the same item, or `void`
-    because it was made on other inputs.
+    It is `applied` in that result, `waiting` for the next check, `replaced` by a later one on the same item, `moot`
+    because its item no longer arises, or `void` because it was made on other inputs.
     """
 
     decision: Decision

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
 from crossfoot.board.api.bodies import takes
@@ -15,6 +15,7 @@ from crossfoot.board.uploads import receive
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.fund.result import Decision, Outcome, PeriodError, PeriodResult
 from crossfoot.history.book import Checked
+from crossfoot.history.deciding import REASON_CHARS_MAX
 from crossfoot.history.portfolio import Page
 from crossfoot.history.records import RunSummary, Saved
 from crossfoot.tables.dates import DateOrder
@@ -28,6 +29,7 @@ _PAPERS = takes(
     register="The register.",
     rulebook="A rulebook.",
 )
+_Name = Annotated[str, Field(max_length=500)]
 _MISSING: dict[int | str, dict[str, Any]] = {404: {"model": Refusal, "description": "There is no such period."}}
 
 
@@ -41,11 +43,11 @@ class NewDecision(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    item: str
+    item: _Name
     outcome: Outcome
-    reason: str
-    store: str | None = None
-    entry: str | None = None
+    reason: Annotated[str, Field(max_length=REASON_CHARS_MAX)]
+    store: _Name | None = None
+    entry: _Name | None = None
 
 
 def _options(
