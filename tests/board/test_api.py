@@ -26,7 +26,7 @@ def printed(cli, tmp_path, monkeypatch):
         {"content": pack("period", SETTLED)},
         {"content": pack("period", SETTLED), "headers": {"Content-Type": "application/x-www-form-urlencoded"}},
         {"files": {"file": ("period.txt", pack("period", SETTLED))}},
-        {"files": {"pack": ("period.txt", pack("period", SETTLED))}},
+        {"files": {"period": ("period.txt", pack("period", SETTLED))}},
     ],
     ids=["body", "curl's default type", "multipart", "another field"],
 )
