@@ -164,6 +164,11 @@ def test_an_mt940_entry_date_takes_the_nearest_year(dates, booked):
     assert (str(entry.date), entry.cents) == (booked, 150)
 
 
+def test_an_ofx_amount_outside_any_transaction_is_not_lost():
+    with pytest.raises(InputError, match="outside any STMTTRN"):
+        read(example("ofx").replace("<STMTTRN>", "", 1))
+
+
 def test_bai2_records_may_share_a_line_or_wrap():
     whole = bai2([(date(2026, 6, 12), 123_456, "HARLOW, A/B")])
     for text in (whole.replace("/\n", "/"), whole.replace("123456,V", "123\n456,V")):

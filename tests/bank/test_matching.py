@@ -91,6 +91,17 @@ CASES = {
         [BANKED, MISSING, BANKED],
     ),
     "a nameless batch that is short": ([HARLOW, OKAFOR], [("06-15", "ACH CREDIT", 200_000)], [UNDECIDED] * 2),
+    "a nameless batch of the whole period": (
+        [HARLOW, Row(B, "Okafor Group", 90_050, paid_on="07-01")],
+        [("07-31", "DEPOSIT", 210_050)],
+        [BANKED, BANKED],
+    ),
+    "an unrelated large credit hides no gap": ([HARLOW], [("06-12", "TRANSFER IN", 999_999)], [MISSING]),
+    "nameless sweeps, one missed": (
+        [HARLOW],
+        [(f"05-{d:02}", "DEPOSIT", 20_001) for d in (4, 11, 18, 25)],
+        [UNDECIDED],
+    ),
     "one return out of a batch": (
         [HARLOW, OKAFOR],
         [("06-15", "ACH SETTLEMENT", 210_050), ("06-17", "ACH RETURN R01", -90_050)],

@@ -94,6 +94,18 @@ def test_a_reversed_credit_is_money_out(read):
     assert (result.credits, result.debits) == (Decimal(120), Decimal(120))
 
 
+def test_a_first_row_that_lost_its_amount_is_not_taken_for_a_balance(read):
+    rows = "Date,Text,Amount,Balance\n2026-06-13,{},,10.00\n2026-06-14,B,1.00,11.00\n"
+    assert amounts(read(rows.format("Balance at start"))) == ["1.00"]
+    with pytest.raises(InputError, match="a date and no amount"):
+        read(rows.format("HARLOW FOODS"))
+
+
+def test_the_other_partys_account_is_not_the_statements(read):
+    result = read("Datum;IBAN;Betrag\n13.06.2026;DE111;1,00\n14.06.2026;DE222;2,00\n")
+    assert [each.account for each in result.accounts] == [""]
+
+
 def test_one_date_settles_the_order_of_all(read):
     result = read("Date,Amount\n03/06/2026,1.00\n13/06/2026,1.00\n04/07/2026,1.00\n")
     assert [str(entry.date) for entry in result.entries] == ["2026-06-03", "2026-06-13", "2026-07-04"]

@@ -71,6 +71,9 @@ def _blocks(statement: Statement, source: Source) -> list[_Aggregate]:
             inside = blocks[-1]
         elif blocks and (name == "/OFX" or (name[:1] == "/" and name[1:] in _STATEMENTS)):
             blocks[-1].closed, inside = True, None
+        elif name == "TRNAMT" and tag["name"] and inside and (inside is blocks[-1] or name in inside.values):
+            message = "This amount stands outside any STMTTRN, so the file is damaged."
+            raise InputError(Problem.at(source.quote(start, end), message, remedy="Download the statement again."))
         elif inside and value.strip() and name not in inside.values:
             inside.values[name], inside.places[name] = value.strip(), (start, end)
     return blocks

@@ -21,6 +21,7 @@ from crossfoot.tables.numbers import Mark, currencies_named, decimal_mark, read_
 from crossfoot.tables.sheets import Row, read_sheets
 
 _PLAIN = re.compile(r"-?[0-9]{1,15}\.[0-9][0-9]")
+_BALANCE_WORD = re.compile(r"\b(?:balance|saldo|solde|kontostand|forward)\b", re.IGNORECASE)
 _SECTION = re.compile(r'[",;\s]*(pending|posted) transactions[",;:\s]*$', re.IGNORECASE)
 _UNBOOKED = frozenset(map(fold, words.listed("unbooked")))
 
@@ -188,10 +189,15 @@ class _Table:
             raise BadValue("The row starts with a date, but is not in columns.", "Separate its cells like the others.")
         if wrapped and self._entries and not is_amount(text):
             self._entries[-1] = replace(self._entries[-1], text=joined(self._entries[-1].text, text))
-        elif dated and not is_amount(balance):  # With a balance, its neighbours show whether money moved.
+        elif dated and not (is_amount(balance) and self._only_states_balance(text, balance)):
             raise BadValue("The row has a date and no amount.", "Fill it in, write 0, or remove the row.")
         else:
             self._note(row, "This row has no amount, and is not an entry.")
+
+    def _only_states_balance(self, text: str, balance: str) -> bool:
+        if not text or _BALANCE_WORD.search(text):
+            return True
+        return bool(self._entries) and self._entries[-1].balance_cents == self._cents(balance, self._currency)
 
     def _control(self, row: Row, label: str, dated: bool) -> None:
         if dated:

@@ -74,6 +74,7 @@ def _exactly(ledger: Ledger, search: Search) -> None:
     if ledger.nameless():
         pair_off(ledger, ledger.named() + ledger.nameless())
         combining.batches(ledger, ledger.nameless(), search)
+        combining.late_batch(ledger)
         combining.pools(ledger, ledger.nameless())
         combining.instalments(ledger, ledger.named() + ledger.nameless(), search)
 

@@ -41,11 +41,13 @@ def by_reference(lines: Iterable[Line]) -> None:
 
 def one_of_each(ledger: Ledger) -> None:
     """Pay one claim of each store that a line names, where those of one date add up to it."""
-    for line in ledger.named():
-        if len(line.owners or ()) > 1:
-            for claims in grouped(ledger.open_claims(line), lambda claim: claim.due).values():
-                if line.left == owed(claims) and stores_of(claims) == line.owners:
-                    spread([line], claims)
+    for owners, lines in grouped(ledger.named(), lambda line: line.owners or frozenset()).items():
+        claims = ledger.claims_of(owners) if len(owners) > 1 else []
+        dates = grouped((claim for claim in claims if claim.open > 0), lambda claim: claim.due).values()
+        totals = grouped((group for group in dates if stores_of(group) == owners), owed)
+        for line in lines:
+            fitting = [group for group in totals.get(line.left, ()) if group[0].open and group[0].takes(line.day)]
+            spread([line], min(fitting, key=lambda group: distance(line.day, group[0].due), default=()))
 
 
 def batches(ledger: Ledger, lines: Iterable[Line], search: Search, *, wide: bool = False) -> None:
@@ -61,6 +63,15 @@ def batches(ledger: Ledger, lines: Iterable[Line], search: Search, *, wide: bool
             pool = [claim for claim in pool if 0 < claim.open < line.left]
             if owed(pool) >= line.left and (chosen := _choose(ledger, line, pool, search)):
                 spread([line], chosen)
+
+
+def late_batch(ledger: Ledger) -> None:
+    """A nameless credit for all that a period still lacks is no coincidence, whatever dates the rows give."""
+    lines = grouped(ledger.nameless(), lambda line: line.left)
+    for claims in grouped((claim for claim in ledger.claims if claim.open > 0), lambda claim: claim.period).values():
+        for line in lines.get(owed(claims), ()):
+            if len({claim.open for claim in claims}) > 1 and all(claim.takes(line.day, wide=True) for claim in claims):
+                spread([line], claims)
 
 
 def _choose(ledger: Ledger, line: Line, pool: list[Claim], search: Search) -> list[Claim] | None:

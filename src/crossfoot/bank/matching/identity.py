@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from crossfoot.bank import words
 from crossfoot.bank.matching.combining import grouped
 from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores
-from crossfoot.bank.matching.naming import Code, Codes, Payers, code_of, split
+from crossfoot.bank.matching.naming import BOILERPLATE, Code, Codes, Payers, code_of, split
 from crossfoot.tables.dates import DATE_PATTERN
 
 _STORE_CUES = frozenset(words.listed("store_cues"))
@@ -19,6 +19,7 @@ _TOKEN = re.compile(r"#|[^\W_]+(?:[-/][^\W_]+)*")
 _DIGITS = re.compile(r"\d{3}")
 _TELLING_DIGITS = 5
 _SHAPES_MAX = 20
+_SHARING_MAX = 200  # A reference on more rows than this tells no store from another.
 _NOBODY: Stores = frozenset()
 
 
@@ -33,6 +34,11 @@ def references_in(column: str, note: str) -> tuple[str, ...]:
             if _DIGITS.search(token) and (before.casefold() in _REFERENCE_CUES or token[0].isalpha()):
                 found.append(token)
     return tuple(found)
+
+
+def _is_distinct(code: Code) -> bool:
+    """A store called A, or Bank, would be found in every line."""
+    return len(code) > 1 or _is_number(code) or bool(code and len(code[0]) > 2 and code[0] not in BOILERPLATE)
 
 
 def _is_telling(code: Code) -> bool:
@@ -62,14 +68,15 @@ class Directory:
         codes = [code_of(account.id) for account in ledger.accounts]
         patterned = [(code, store) for store, code in enumerate(codes) if len(code) == 2 and code[1].isdigit()]
         numbers = ((code[1:], store) for code, store in patterned)
-        self._ids = Codes([*((code, store) for store, code in enumerate(codes) if code), *numbers])
+        self._ids = Codes([*((code, store) for store, code in enumerate(codes) if _is_distinct(code)), *numbers])
         shapes = {rf"{re.escape(code[0])} ?0*\d{{{len(code[1])}}}" for code, _ in patterned if len(code[0]) > 1}
         self._id_pattern = re.compile(rf"\b(?:{'|'.join(sorted(shapes)[:_SHAPES_MAX]) or '(?!)'})\b")
         payers = grouped(range(len(codes)), lambda store: ledger.accounts[store].payer)
         self._payers = Payers(((name, frozenset(stores)) for name, stores in payers.items()), own_names)
         quoted = ((code_of(text), claim) for claim in (*ledger.claims, *ledger.refunds) for text in claim.references)
-        known = set(codes)
-        self._references = Codes((code, claim) for code, claim in quoted if code and code not in known)
+        known, sharing = {(), *codes}, grouped(quoted, lambda pair: pair[0])
+        telling = (pairs for code, pairs in sharing.items() if code not in known and len(pairs) <= _SHARING_MAX)
+        self._references = Codes(pair for pairs in telling for pair in pairs)
         self._amounts = {claim.cents for claim in ledger.claims}
         self._said: dict[tuple[str, bool], _Said] = {("", True): _Said()}
         self._names: dict[tuple[str, ...], tuple[Stores, Stores]] = {}
@@ -98,13 +105,13 @@ class Directory:
     def _read(self, written: str, is_reference: bool) -> _Said:
         if (written, is_reference) not in self._said:
             text = split(written)
-            by_id, by_number = self._store_ids(text, bare_digits=1 if is_reference else _TELLING_DIGITS - 1)
+            named, hinted = self._payers_in(text)
+            by_id, by_number = self._store_ids(text, bare_digits=3 if is_reference or named else 4)
             codes = tuple(
                 code
                 for at, code in self._references.find(text)
                 if is_reference or _is_telling(code) or (at and text[at - 1] in _REFERENCE_CUES)
             )
-            named, hinted = self._payers_in(text)
             foreign = not by_id and bool(self._id_pattern.search(" ".join(text)))
             other = not _OTHER_INCOME.isdisjoint(text)
             self._said[written, is_reference] = _Said(named, hinted, by_id, by_number, codes, foreign, other)

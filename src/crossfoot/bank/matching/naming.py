@@ -34,7 +34,7 @@ def split(text: str) -> list[str]:
 
 _SHORT = {word: short for short, forms in words.table("short_forms").items() for word in forms}
 _LEGAL = frozenset(words.listed("legal_forms"))
-_BOILERPLATE = frozenset(words.listed("boilerplate")) | _LEGAL
+BOILERPLATE = frozenset(words.listed("boilerplate")) | _LEGAL
 
 
 class Phrases:
@@ -113,7 +113,7 @@ class Payers(Generic[K]):
                 self._keys.setdefault(spelling, set()).add(key)
         self._sorted = sorted(self._keys)
         self._firsts = {spelling[:length] for spelling in self._keys for length in (1, 2, 3)}
-        self._common = _BOILERPLATE | {word for name in own for word in split(name)}
+        self._common = BOILERPLATE | {word for name in own for word in split(name)}
         self._under: dict[str, frozenset[K]] = {}
 
     def find(self, text: Sequence[str]) -> tuple[set[K], set[K]]:

@@ -22,6 +22,11 @@ def _own_days(claims: list[Claim]) -> Window:
     return max(first.near[0], first.due - margin), max(min(last.near[1], last.due + margin), last.end.toordinal())
 
 
+def _is_dated(line: Line) -> bool:
+    """Whether it quotes the reference of one payment, and not a mandate's, which every week's has."""
+    return len({claim.due for claim in line.claims}) == 1
+
+
 class Neighbours:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -31,7 +36,7 @@ class Neighbours:
         for owners, lines in grouped(ledger.named() + ledger.nameless(), lambda line: line.owners).items():
             if ranges := [days[store] for store in owners or days if store in days]:
                 first, last = min(start for start, _ in ranges), max(end for _, end in ranges)
-                outer = [line for line in lines if not first <= line.day <= last and not line.claims]
+                outer = [line for line in lines if not first <= line.day <= last and not _is_dated(line)]
                 if outer:
                     self._set_aside(outer, lines, ledger.claims_of(owners) if owners else ledger.claims, first)
 

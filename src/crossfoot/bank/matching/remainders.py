@@ -10,7 +10,6 @@ from crossfoot.bank.matching.naming import Phrases
 from crossfoot.bank.matching.subsets import SMALL, Search
 
 _BATCHES = Phrases("batches")
-_BATCH_SHARE = 4  # Nameless credits of under one part in this many of what is missing are not its batch.
 
 
 def part_payments(ledger: Ledger) -> None:
@@ -80,26 +79,43 @@ def _could_be_late(line: Line, claim: Claim) -> bool:
 
 def doubt_nameless(ledger: Ledger, search: Search) -> None:
     """Nor while a credit that names nobody for certain could hold its payment."""
-    lines = [
-        line for line in ledger.credits if line.left and line.owners is None and not (line.contested or line.aside)
-    ]
-    by_day = grouped(lines, lambda line: line.day)
-    windows = grouped((claim for claim in ledger.claims if claim.open > 0), lambda claim: claim.near)
-    for day, daily in by_day.items():
-        pool = [claim for (first, last), claims in windows.items() if first <= day <= last for claim in claims]
+    lines = [line for line in ledger.unspent() if line.owners is None and not (line.contested or line.aside)]
+    windows = grouped(ledger.claims, lambda claim: claim.near) if lines else {}
+    for day, daily in grouped(lines, lambda line: line.day).items():
+        due = [claim for (first, last), claims in windows.items() if first <= day <= last for claim in claims]
+        pool = [claim for claim in due if claim.open > 0]
         equals = grouped(pool, lambda claim: claim.open)
         for line in daily:
             doubt(equals.pop(line.left, ()), [line], "A credit has its amount, but seems to name somebody else.")
-        batch_like = [line for line in daily if not line.suspect]
-        total, largest = sum(line.left for line in batch_like), max((line.left for line in batch_like), default=0)
-        inside = [claim for claim in pool if claim.open < largest]
-        nearest = min(grouped(inside, lambda claim: claim.due).values(), key=owed, default=[])
-        called_batch = any(_BATCHES.are_in(line.text) for line in batch_like)
-        plausible = len(inside) > 2 or total <= owed(inside) if not called_batch else True
-        if inside and plausible and (called_batch or _BATCH_SHARE * total >= min(owed(inside), 3 * owed(nearest))):
-            reason = "A credit that names nobody could hold it, but no one choice of stores adds up to that credit."
-            doubt(inside, sorted(batch_like, key=lambda line: -line.left), reason)
-        elif len(inside) <= SMALL:
-            for line in batch_like:
-                if search.find([claim.open for claim in inside], line.left).positions:
-                    doubt(inside, [line], "More than one choice of stores adds up to a credit that names nobody.")
+        if plain := sorted((line for line in daily if not line.suspect), key=lambda line: -line.left):
+            inside = [claim for claim in pool if claim.open < plain[0].left]
+            if _could_hold(plain, inside, len(due), search):
+                reason = "A credit that names nobody could hold it, but no one choice of stores adds up to that credit."
+                doubt(inside, plain, reason)
+    _doubt_sweeps(ledger, lines)
+
+
+def _could_hold(lines: Sequence[Line], claims: Sequence[Claim], due: int, search: Search) -> bool:
+    """Whether a day's nameless credits look like a batch of these claims. `due` counts the paid ones as well."""
+    if not claims or any(_BATCHES.are_in(line.text) for line in lines):
+        return bool(claims)
+    total = sum(line.left for line in lines)
+    groups = [claims, *grouped(claims, lambda claim: claim.due).values()]
+    if any(len(group) > 1 and total <= owed(group) <= 2 * total for group in groups):
+        return True
+    if len(claims) > 2 and 2 * len(claims) > due:
+        return True
+    # Among many different amounts, some choice adds up to anything.
+    amounts = [claim.open for claim in claims]
+    return len(set(amounts)) <= SMALL and any(search.find(amounts, line.left).positions for line in lines[:SMALL])
+
+
+def _doubt_sweeps(ledger: Ledger, lines: Sequence[Line]) -> None:
+    """Most of a period's stores unpaid, and most of their money there in small nameless credits."""
+    for claims in grouped(ledger.claims, lambda claim: claim.period).values() if lines else ():
+        unpaid = [claim for claim in claims if claim.open > 0]
+        first, last = min(claim.wide[0] for claim in claims), max(claim.near[1] for claim in claims)
+        small = [line for line in lines if first <= line.day <= last]
+        many = 2 * len(unpaid) > len(claims) and len(small) > 2 * len(unpaid) + 1
+        if many and 2 * sum(line.left for line in small) >= owed(unpaid):
+            doubt(unpaid, small, "Many credits name nobody, and some of them could add up to it.")
