@@ -6,12 +6,12 @@ does. `a/b` offers a choice of words and `(x)` marks optional letters, so `was/w
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import product
 
-from crossfoot.prose.names import Mention, Names, Words
+from crossfoot.prose.names import Mention, Names
 
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 
@@ -39,8 +39,8 @@ class Cues:
         """The cues in `text[start:end]`, in order. Each one's `keys` are the kinds that list it."""
         return self._names.find(text, start, end)
 
-    def among(self, cut: Words) -> list[Mention[str]]:
-        return self._names.among(cut)
+    def cover(self, folded: Sequence[str]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        return self._names.cover(folded)
 
     def kinds(self, text: str, start: int = 0, end: int | None = None) -> set[str]:
         return {kind for cue in self.find(text, start, end) for kind in cue.keys}

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Generic, TypeVar
+from operator import itemgetter
+from typing import Generic, NamedTuple, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 
@@ -16,8 +17,7 @@ _DIGITS_GO_ON = re.compile(r"[.,]\d|%")
 _DIGITS_BEFORE = re.compile(r"\d[.,]|.?[$€£¥₹]", re.DOTALL)
 
 
-@dataclass(frozen=True, slots=True)
-class Mention(Generic[K]):
+class Mention(NamedTuple, Generic[K]):
     """A name at `text[start:end]`. `keys` has more than one entry when several things go by that name."""
 
     start: int
@@ -27,7 +27,7 @@ class Mention(Generic[K]):
 
 @dataclass(slots=True)
 class _Node(Generic[K]):
-    keys: dict[K, None] = field(default_factory=dict)
+    keys: tuple[K, ...] = ()
     following: "dict[str, _Node[K]]" = field(default_factory=dict)
 
 
@@ -50,7 +50,7 @@ class Words:
     def __init__(self, text: str, start: int = 0, end: int | None = None) -> None:
         self.text = text
         self.tokens = list(_TOKEN.finditer(text, start, len(text) if end is None else end))
-        self.folded = [_fold(token[0]) for token in self.tokens]
+        self.folded = list(map(_fold, map(itemgetter(0), self.tokens)))
 
 
 class Names(Generic[K]):
@@ -62,7 +62,8 @@ class Names(Generic[K]):
             node = self._root
             for word in words(name):
                 node = node.following.get(word) or node.following.setdefault(word, _Node())
-            node.keys[key] = None
+            if key not in node.keys:
+                node.keys += (key,)
 
     def find(self, text: str, start: int = 0, end: int | None = None) -> list[Mention[K]]:
         """The names in `text[start:end]`, in order. Of two that overlap, the first wins, and then the longer."""
@@ -72,19 +73,36 @@ class Names(Generic[K]):
         text, tokens, folded = cut.text, cut.tokens, cut.folded
         mentions: list[Mention[K]] = []
         free = 0
-        for first, word in enumerate(folded):
-            node = self._root.following.get(word)
-            if node is None or first < free or _starts_inside_number(text, tokens[first].start()):
+        openers = self._root.following
+        for first in [place for place, word in enumerate(folded) if word in openers]:
+            if first < free or _starts_inside_number(text, tokens[first].start()):
                 continue
+            node: _Node[K] | None = openers[folded[first]]
             last, longest = first, None
             while node is not None:
                 if node.keys and not _ends_inside_number(text, tokens[last].end()):
-                    longest, free = Mention(tokens[first].start(), tokens[last].end(), tuple(node.keys)), last + 1
+                    longest, free = Mention(tokens[first].start(), tokens[last].end(), node.keys), last + 1
                 last += 1
                 node = node.following.get(folded[last]) if last < len(folded) else None
             if longest:
                 mentions.append(longest)
         return mentions
+
+    def cover(self, folded: Sequence[str]) -> Iterator[tuple[int, int, tuple[K, ...]]]:
+        """Every word that is not blank, as the first place, last place and keys of its name. Alone, it has no keys."""
+        first, size, openers = 0, len(folded), self._root.following
+        while first < size:
+            node, last = openers.get(folded[first]), first
+            keys: tuple[K, ...] = ()
+            place = first
+            while node is not None:
+                if node.keys:
+                    keys, last = node.keys, place
+                place += 1
+                node = node.following.get(folded[place]) if place < size else None
+            if folded[first]:
+                yield first, last, keys
+            first = last + 1
 
 
 def _starts_inside_number(text: str, at: int) -> bool:

@@ -134,14 +134,11 @@ def _are_opposed(mine: list[_Side], theirs: list[_Side]) -> bool:
 
 def _pieces(text: str) -> list[_Piece]:
     cut = Words(text)
-    cues = {cue.start: cue for cue in vocabulary().among(cut)}
-    pieces, free = [], 0
-    for token, word in zip(cut.tokens, cut.folded, strict=True):
-        if token.start() < free:
-            continue
-        if cue := cues.get(token.start()):
-            free = cue.end
-            pieces.append(_Piece(text[cue.start : cue.end].lower(), cue.keys, ""))
+    pieces = []
+    for first, last, kinds in vocabulary().cover(cut.folded):
+        word = cut.folded[first]
+        if kinds:
+            pieces.append(_Piece(text[cut.tokens[first].start() : cut.tokens[last].end()].lower(), kinds, ""))
         elif word in ("(", ")"):
             pieces.append(_Piece(word, ("clause",), ""))
         elif prefix := _negative_prefix(word):

@@ -15,7 +15,7 @@ from crossfoot.audit.values.context import scales
 from crossfoot.audit.values.narrative import Narrative
 from crossfoot.audit.values.nearness import nearest_claims
 from crossfoot.audit.values.quantities import Stamp, usual_mark
-from crossfoot.audit.values.tokens import Tokenizer
+from crossfoot.audit.values.tokenizer import Tokenizer
 from crossfoot.audit.values.truth import Truth, kinds_in
 from crossfoot.core.figures import Binding, Figures
 from crossfoot.core.files import File, StrPath
@@ -123,12 +123,15 @@ class _Judge:
             passages[verdict.binding, verdict.claim.setting.paragraph].append(verdict)
             if stamp := verdict.claim.stamp:
                 times[verdict.binding][stamp] = verdict.agrees or times[verdict.binding].get(stamp, False)
+        stated = {verdict.binding for verdict in verdicts if verdict.agrees}
         kept = []
         for passage in passages.values():
             timely = []
             for verdict in passage:
                 if not verdict.agrees and self._is_of_another_time(verdict, times[verdict.binding]):
                     self._leave_out(verdict.claim, reasons.OTHER_TIME)
+                elif not verdict.agrees and verdict.binding in stated and not self._contradicts(verdict):
+                    self._leave_out(verdict.claim, reasons.SECOND)
                 else:
                     timely.append(verdict)
             for place, verdict in enumerate(timely):
@@ -138,6 +141,13 @@ class _Judge:
                 else:
                     kept.append(verdict)
         return sorted(kept, key=lambda verdict: verdict.claim.quantity.start)
+
+    def _contradicts(self, verdict: _Verdict) -> bool:
+        """A writer who gives the true figure elsewhere knows it, so a differing one needs more to be called wrong."""
+        claim, binding = verdict.claim, verdict.binding
+        if not claim.firm:
+            return self.comparer.is_a_slip(claim, binding)
+        return not claim.inherited or self.comparer.resembles(claim, binding)
 
     def _is_of_another_time(self, verdict: _Verdict, times: dict[Stamp, bool]) -> bool:
         stamp = verdict.claim.stamp

@@ -12,7 +12,8 @@ from crossfoot.audit.values.quantities import Quantity, Stamp
 from crossfoot.audit.values.roles import role
 from crossfoot.audit.values.strands import LISTED, Spot, is_oblique, spots, strands
 from crossfoot.audit.values.subjects import Choice, subject_of, trailing
-from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, Tokenizer, at, seek, skip
+from crossfoot.audit.values.tokenizer import Tokenizer
+from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, holds, only, seek, skip
 
 # Grammar is read by looking sideways, so an endless sentence is cut, to keep the time linear.
 SENTENCE_TOKENS_MAX = 160
@@ -42,6 +43,7 @@ class Claim:
     metrics: tuple[tuple[str, ...], ...]
     rule: str
     firm: bool = True
+    inherited: bool = False
     slices: tuple[str, ...] = ()
     periods: tuple[str, ...] = ()
     stamp: Stamp | None = None
@@ -63,7 +65,7 @@ class SentenceReader:
         main: list[Token] = []
         for start in range(0, len(tokens), SENTENCE_TOKENS_MAX):
             lines = list(strands(tokens[start : start + SENTENCE_TOKENS_MAX]))
-            if lines and not any(token.has("metric") for token in lines[0][0]):
+            if lines and not holds(lines[0][0], "metric"):
                 topic.metric = next((t for line, _ in lines for t in line if t.has("metric")), topic.metric)
             pairing = _Pairing(self.tokenizer, frame, topic, setting)
             for spot in (spot for line in lines for spot in spots(*line)):
@@ -85,8 +87,8 @@ class _Pairing:
     def claims(self, spot: Spot) -> list[Claim] | str:
         """A figure's claims, or the reason why it makes none."""
         listed = groups.parallel_list(spot, self.frame, self.topic)
-        is_series = len(spot.run) > 2 and not any(token.has("metric", "subject") for token in spot.tail)
-        if not listed and len(spot.run) > 1 and (is_series or any(token.has("respectively") for token in spot.tokens)):
+        is_series = len(spot.run) > 2 and not holds(spot.tail, "metric", "subject")
+        if not listed and len(spot.run) > 1 and (is_series or holds(spot.tokens, "respectively")):
             return reasons.UNALIGNED
         in_order = {axis: listed.members[spot.run.index(spot.token)] for axis in LISTED if listed and listed.has(axis)}
         spot = spot if listed else spot.at(spot.index)
@@ -102,10 +104,8 @@ class _Pairing:
         return list(self._made(spot, subject, metric, pairs, in_order)) or reasons.STRANGER
 
     def _out_of_scope(self, spot: Spot, period: Token | None) -> str | None:
-        found = role(spot) or (None if any(token.has("now") for token in spot.tokens) else self.frame.role)
-        if found == reasons.EARLIER and (
-            period or any(t.has("period") for t in spot.tokens[spot.opening : spot.closing])
-        ):
+        found = role(spot) or (None if holds(spot.tokens, "now") else self.frame.role)
+        if found == reasons.EARLIER and (period or holds(spot.tokens[spot.opening : spot.closing], "period")):
             return None
         if found in (reasons.EARLIER, reasons.RANGE) and _runs_between_subjects(spot):
             return None
@@ -127,7 +127,7 @@ class _Pairing:
             return named
         # A metric that only one subject has needs no subject named.
         subjects = [subject for key in metric.token.keys for subject in self.truth.subjects_with.get(key, ())[:2]]
-        if len(set(subjects)) != 1 or self.topic.strayed or any(token.has("stranger") for token in spot.tokens):
+        if len(set(subjects)) != 1 or self.topic.strayed or holds(spot.tokens, "stranger"):
             return None
         return Choice(Token(0, 0, "", frozenset(), (subjects[0],)), "the only one", firm=False)
 
@@ -146,20 +146,21 @@ class _Pairing:
                 (measure.keys, *(other.keys for other in metric.others)),
                 "table" if self.setting.in_table else rule,
                 firm=subject.firm and metric.firm and not _is_doubtful(spot),
+                inherited=subject.token not in spot.tokens and subject.rule != "in order" and not self.setting.in_table,
                 slices=slice_.keys if slice_ else (),
                 periods=period.keys if period else (),
                 stamp=time.stamp if time else self.frame.stamp,
-                now=self.frame.current or groups.says(spot, "now"),
+                now=self.frame.current or spot.says("now"),
                 loss=_is_loss(spot, metric.token) or (metric.rule == "heading" and self.frame.loss),
                 aside=spot.quantity.bracketed and spot.before.has(*_HOSTS),
-                hedged=any(token.has("hedge") for token in spot.tokens[max(0, spot.first - 2) : spot.first]),
+                hedged=holds(spot.tokens[max(0, spot.first - 2) : spot.first], "hedge"),
             )
 
     def _qualifier(self, spot: Spot, axis: str) -> Token | None:
         """The slice, period or time that goes with a figure."""
         tokens = spot.tokens
-        if axis != "time" and axis not in self.truth.names:
-            return None
+        if not holds(tokens, axis):
+            return self.topic.qualifiers.get(axis) or self.frame.names.get(axis)
         if (after := trailing(spot, axis)) is not None and (axis == "slice" or tokens[after - 1].word != "from"):
             return tokens[after]
         for index in range(spot.first - 1, spot.clause_start - 1 if axis == "time" else -1, -1):
@@ -171,7 +172,7 @@ class _Pairing:
 def _applies(spot: Spot, index: int) -> bool:
     """Whether a time or a slice named earlier is this figure's, and not one that it is compared with."""
     tokens = spot.tokens
-    if all(token.has("link", "metric", "aside") for token in tokens[index + 1 : spot.first]):
+    if only(tokens[index + 1 : spot.first], "link", "metric", "aside"):
         return True
     is_compared = index < spot.opening and at(tokens, seek(tokens, index, -1, *BREAKS)).has("versus")
     trails_another = at(tokens, skip(tokens, index - 1, -1, "preposition", "article")).has("figure")
@@ -189,8 +190,19 @@ def _runs_between_subjects(spot: Spot) -> bool:
 
 
 def _is_doubtful(spot: Spot) -> bool:
+    """Whether the words round a figure hint that it is a count, a rate, a running total or a part."""
+    target = at(spot.tokens, skip(spot.tokens, spot.last + 2, 1, "article"))
+    is_one_dealing = spot.before.has("metric") and spot.after.word in ("for", "on", "to") and target.has("unknown")
     is_count = spot.quantity.is_whole_and_bare and not at(spot.tokens, spot.last + 1).has(*BREAKS, "owner")
-    return spot.after.word in ("per", "a", "of") or is_count or groups.says(spot, "total", "average")
+    # "Revenue of $400 was booked late" speaks of some revenue.
+    is_some = spot.first == 2 and spot.before.word == "of" and spot.after.word in ("was", "were", "that", "is", "has")
+    return (
+        spot.after.word in ("per", "a", "of")
+        or is_count
+        or is_some
+        or is_one_dealing
+        or spot.says("total", "average", "running")
+    )
 
 
 def _is_loss(spot: Spot, metric: Token) -> bool:

@@ -14,6 +14,7 @@ _LIKE_FACTOR = Decimal("1.5")
 # Fewer digits than this agree with some other figure by chance too often to be a hint.
 _TELLING_DIGITS = 2
 _HINTS_MAX = 3
+_FINEST = Decimal("1e-12")
 
 Reading = tuple[Decimal, Decimal]
 
@@ -39,16 +40,27 @@ class Comparer:
         return any(abs(value - binding.value) <= half for value, half in self.readings(claim, binding.metric))
 
     def resembles(self, claim: Claim, binding: Binding) -> bool:
-        """Whether it is of the true value's size, or has its digits, or is another subject's value."""
-        true, shown = abs(binding.value), claim.quantity.shown
-        sizes = (abs(value) for value, _ in self.readings(claim, binding.metric))
-        if claim.quantity.is_whole_and_bare and shown < 100 and true % 1 and claim.setting.power is None:
+        """Whether it is of the true value's size, or a slip for it."""
+        true, quantity = abs(binding.value), claim.quantity
+        if quantity.is_whole_and_bare and quantity.shown < 100 and true % 1 and claim.setting.power is None:
             return False
-        if any(size <= true * _LIKE_FACTOR and true <= size * _LIKE_FACTOR for size in sizes):
-            return True
-        digits = shown.normalize().as_tuple().digits
-        same_digits = len(digits) > _TELLING_DIGITS and digits == true.normalize().as_tuple().digits
-        return same_digits or any(other.metric == binding.metric for other in self._owners(claim, binding))
+        sizes = (abs(value) for value, _ in self.readings(claim, binding.metric))
+        is_of_a_size = any(size <= true * _LIKE_FACTOR and true <= size * _LIKE_FACTOR for size in sizes)
+        return is_of_a_size or self.is_a_slip(claim, binding)
+
+    def is_a_slip(self, claim: Claim, binding: Binding) -> bool:
+        """Whether it has the true digits in another order, place or sign, or all but one, or is another subject's."""
+        value, half = self.readings(claim, binding.metric)[0]
+        shown, true = (_digits(number, 2 * half) for number in (value, binding.value))
+        if len(shown.strip("0")) > _TELLING_DIGITS:
+            one_off = len(shown) == len(true) and sum(a != b for a, b in zip(shown, true, strict=True)) == 1
+            if (
+                one_off
+                or sorted(shown) == sorted(true)
+                or shown.strip("0") == _digits(binding.value, _FINEST).strip("0")
+            ):
+                return True
+        return any(other.metric == binding.metric for other in self._owners(claim, binding))
 
     def hint(self, claim: Claim, binding: Binding) -> str | None:
         if any(abs(value + binding.value) <= half for value, half in self.readings(claim, binding.metric)):
@@ -98,6 +110,10 @@ class Comparer:
             # A statement shows what went out as a deduction, although it is bound as a positive amount.
             return (-1, 1) if "outflow" in kinds and not self.truth.is_rate(metric) else (-1,)
         return (1,)
+
+
+def _digits(number: Decimal, step: Decimal) -> str:
+    return str(round(abs(number) / step))
 
 
 def describe(binding: Binding) -> str:

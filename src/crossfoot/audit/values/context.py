@@ -7,7 +7,7 @@ from crossfoot.audit.values import reasons
 from crossfoot.audit.values.quantities import Stamp
 from crossfoot.audit.values.reach import role_of
 from crossfoot.audit.values.strands import as_list, is_oblique
-from crossfoot.audit.values.tokens import NAMES, Token, at, tagged
+from crossfoot.audit.values.tokens import NAMES, Token, at, holds, tagged
 from crossfoot.audit.values.truth import kinds_in
 
 # Stands for a subject that is named but has no true figures.
@@ -55,7 +55,7 @@ def frame(tokens: list[Token], *, cell: bool = False) -> Frame:
     for axis in NAMES:
         if named := [token for token in counted if token.has(axis) and token.keys]:
             names[axis] = as_list(named)
-    current = any(token.has("now") for token in tokens)
+    current = holds(tokens, "now")
     stamps = [member.stamp for token in counted for member in token.members or (token,) if member.stamp]
     metrics = [index for index, token in enumerate(tokens) if token.has("metric")]
     return Frame(
@@ -125,7 +125,7 @@ class Topic:
     def _follow_subject(self, tokens: list[Token], places: list[int]) -> None:
         main = [index for index in places if not is_oblique(tokens, index)]
         known = [index for index in main if tokens[index].keys]
-        goes_on = self.subject and any(token.has("pronoun") for token in tokens[: places[0] if places else None])
+        goes_on = self.subject and holds(tokens[: places[0] if places else None], "pronoun")
         if known and not (goes_on and self.fresh):
             # After "Oak is done, but Elm is late", the topic is Elm.
             turns = at(tokens, known[-1] - 1).has("stop") and at(tokens, known[-1] + 1).has("verb")

@@ -5,14 +5,16 @@ from crossfoot.audit.values.context import Frame, Topic
 from crossfoot.audit.values.roles import role
 from crossfoot.audit.values.strands import LISTED, Spot, as_list
 from crossfoot.audit.values.subjects import Choice, trailing
-from crossfoot.audit.values.tokens import BREAKS, Token, at, seek
+from crossfoot.audit.values.tokens import Token, at, holds, seek
 
 
 def parallel_list(spot: Spot, frame: Frame, topic: Topic) -> Token | None:
     """The list of names that a run of figures follows, with or without "respectively"."""
     tokens, size = spot.tokens, len(spot.run)
+    if size < 2:
+        return None
     free = tokens[seek(tokens, spot.first - 1, -1, "figure") + 1 : spot.first]
-    if size < 2 or not _may_be_parallel(spot, free):
+    if not _may_be_parallel(spot, free):
         return None
     after = tokens[spot.last + 1 : seek(tokens, spot.last + 1, 1, "stop", "figure")]
     if nearby := next((token for token in (*reversed(free), *after) if len(token.members) == size), None):
@@ -27,7 +29,7 @@ def parallel_list(spot: Spot, frame: Frame, topic: Topic) -> Token | None:
         candidates += [topic.metric] if topic.metric else []
     # In "$50 against $40 for Elm", the name after the run is the last figure's alone.
     own = trailing(spot, *LISTED)
-    is_shared = own is not None and not any(token.has("versus") for token in tokens[spot.first : spot.last])
+    is_shared = own is not None and not holds(tokens[spot.first : spot.last], "versus")
     settled = [axis for axis in LISTED if own is not None and (tokens[own].has(axis) or not is_shared)]
     return next((token for token in candidates if len(token.members) == size and not token.has(*settled)), None)
 
@@ -37,16 +39,7 @@ def _may_be_parallel(spot: Spot, lead: list[Token]) -> bool:
     if at(spot.tokens, spot.governor).word in ("from", "between", "by") or joints & {"or", "plus", "→"}:
         return False
     # Only a score is given as "0.9 to 0.8": "Oak beat Elm".
-    return "to" not in joints or any(token.has("oblique") for token in lead)
-
-
-def says(spot: Spot, *tags: str) -> bool:
-    """Whether the figure's clause holds such a word, apart from the words that go with other figures."""
-    tokens = spot.tokens
-    start = seek(tokens, spot.first - 1, -1, "stop", "figure") + 1
-    if at(tokens, start - 1).quantity:
-        start = max(start, min(seek(tokens, start, 1, *BREAKS), spot.opening))
-    return any(token.has(*tags) for token in tokens[start : spot.closing])
+    return "to" not in joints or holds(lead, "oblique")
 
 
 def owners(spot: Spot, subject: Choice) -> tuple[Token, ...]:
@@ -55,12 +48,12 @@ def owners(spot: Spot, subject: Choice) -> tuple[Token, ...]:
         return (subject.token,)
     clause = spot.tokens[spot.clause_start : spot.closing]
     is_each = any(token.has("each") or token.word in ("all", "same") for token in clause)
-    return subject.token.members if is_each and not any(token.has("total", "sum") for token in spot.tail) else ()
+    return subject.token.members if is_each and not holds(spot.tail, "total", "sum") else ()
 
 
 def measures(spot: Spot, metric: Choice) -> tuple[Token, ...]:
     members = metric.token.members
-    if not members or says(spot, "each"):
+    if not members or spot.says("each"):
         return members or (metric.token,)
     # In "Oak gave up some F1 and recall is 0.66", the "and" joins two clauses.
     is_singular = at(spot.tokens, spot.governor).word in ("is", "was") and metric.token in spot.tokens
@@ -73,7 +66,7 @@ def is_total(spot: Spot, subject: Choice, topic: Topic, *, is_rate: bool) -> boo
     if subject.token.members:
         return False
     is_named = subject.token in tokens[spot.opening : spot.closing] or subject.rule == "in order"
-    if says(spot, "average") and not (is_rate and (is_named or len(topic.seen) < 2)):
+    if spot.says("average") and not (is_rate and (is_named or len(topic.seen) < 2)):
         return True
     if is_named:
         return any(token.has("total") and token.word.endswith("with") for token in tokens[spot.opening : spot.closing])
@@ -81,7 +74,5 @@ def is_total(spot: Spot, subject: Choice, topic: Topic, *, is_rate: bool) -> boo
     everyone = any(t.word in ("all", "both") and at(clause, i + 1).has("holder", "count") for i, t in enumerate(clause))
     several = sum(token.has("subject") for token in tokens) > 1 or (subject.token not in tokens and len(topic.seen) > 1)
     return (
-        everyone
-        or says(spot, "total")
-        or (says(spot, "sum") and several and subject.rule not in ("heading", "pronoun"))
+        everyone or spot.says("total") or (spot.says("sum") and several and subject.rule not in ("heading", "pronoun"))
     )

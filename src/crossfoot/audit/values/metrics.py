@@ -5,7 +5,7 @@ from collections.abc import Callable
 from crossfoot.audit.values.context import Frame, Topic
 from crossfoot.audit.values.strands import Spot, is_oblique
 from crossfoot.audit.values.subjects import Choice, trailing
-from crossfoot.audit.values.tokens import BREAKS, Token, at, seek, skip
+from crossfoot.audit.values.tokens import BREAKS, Token, at, holds, only, seek, skip
 from crossfoot.audit.values.truth import kinds_in
 
 Suits = Callable[[Token], bool]
@@ -36,10 +36,11 @@ def _named_after(spot: Spot, suits: Suits) -> Choice | None:
     """As in "89% accuracy" and "$5,000 in new grants"."""
     tokens = spot.tokens
     start = skip(tokens, spot.last + 1, 1, "unit", "measuring")
+    start += spot.after.word in ("was", "were", "is") and _is_participle(at(tokens, start + 1))
     plain = skip(tokens, start, 1, "filler", "slice", "period", "time", "loss", "subject")
     index = min(skip(tokens, plain, 1, *_NOUNS), plain + 2)
     token = at(tokens, index)
-    if not token.has("metric") or not suits(token) or any(t.has("oblique") for t in tokens[start:index]):
+    if not token.has("metric") or not suits(token) or holds(tokens[start:index], "oblique"):
         return None
     following = skip(tokens, index + 1, 1, "link", "hedge")
     next_figure = at(tokens, following).quantity
@@ -49,7 +50,7 @@ def _named_after(spot: Spot, suits: Suits) -> Choice | None:
     # "Hired 35 employees", "lost $900 in sales" and "$900 of Oak's sales" are some of the metric, not all of it.
     verb = at(tokens, skip(tokens, spot.governor, -1, "subject"))
     is_dealt = verb.word in ("cost", "lost") or (verb.has("dealing") and not verb.has("verb"))
-    if (is_dealt and not _is_outflow(token)) or any(t.has("possessive") for t in tokens[start:index]):
+    if (is_dealt and not _is_outflow(token)) or holds(tokens[start:index], "possessive"):
         return None
     return Choice(token, "named after", firm=index == plain and not at(tokens, index + 1).has("unknown"))
 
@@ -82,7 +83,7 @@ def _named_before(spot: Spot, suits: Suits, taken: set[Token]) -> Choice | None:
 def _is_parallel(spot: Spot) -> bool:
     """Whether the figure's words name a subject and say nothing new, as "and $40 at Elm" does."""
     own = spot.tokens[spot.opening : spot.closing]
-    return any(token.has("subject") for token in own) and all(token.has(*_NEUTRAL, "figure") for token in own)
+    return holds(own, "subject") and only(own, *_NEUTRAL, "figure")
 
 
 def _head(spot: Spot, fitting: list[int]) -> int:
@@ -96,7 +97,7 @@ def _head(spot: Spot, fitting: list[int]) -> int:
 
 
 def _is_participle(token: Token) -> bool:
-    return token.word.partition(" ")[0].endswith("ed")
+    return token.word.partition(" ")[0].endswith(("ed", "paid", "spent", "due"))
 
 
 def _belongs_elsewhere(spot: Spot, index: int) -> bool:
@@ -110,7 +111,7 @@ def _belongs_elsewhere(spot: Spot, index: int) -> bool:
             return True
     # A part may be named on the way to the verb, as in "income after tax was $50", but not after it.
     verb = seek(tokens, spot.first - 1, -1, "verb")
-    names_a_part = any(token.has("part", "dealing") for token in tokens[max(index, verb) + 1 : spot.first])
+    names_a_part = holds(tokens[max(index, verb) + 1 : spot.first], "part", "dealing")
     return names_a_part and not at(tokens, spot.governor).has("link", "move", "owner")
 
 
@@ -118,7 +119,10 @@ def _is_firm(spot: Spot, index: int) -> bool:
     tokens = spot.tokens
     between = tokens[index + 1 : spot.first]
     arrives = at(tokens, spot.governor).word in ("to", "→")
-    is_described = at(tokens, index - 1).has("unknown") and at(tokens, index - 2).has("article", "possessive", *BREAKS)
+    before = at(tokens, index - 1)
+    is_described = (
+        before.has("unknown") and not _is_verb(tokens, index - 1) and not at(tokens, index - 2).has("speaker")
+    )
     return not is_described and all(token.has(*_NEUTRAL) or (arrives and token.quantity) for token in between)
 
 
@@ -207,7 +211,7 @@ def _counts_something_else(spot: Spot, *, firmly_named: bool) -> bool:
 def _named_later(spot: Spot, suits: Suits) -> Choice | None:
     """As in "At $50, Oak's revenue was the highest" and "Oak ($50) had the highest revenue"."""
     tokens = spot.tokens
-    if any(token.has("verb", "unknown", "metric") for token in tokens[: spot.first]):
+    if holds(tokens[: spot.first], "verb", "unknown", "metric"):
         return None
     index = seek(tokens, spot.last + 1, 1, "stop", "metric")
     token = at(tokens, index)
@@ -217,11 +221,11 @@ def _named_later(spot: Spot, suits: Suits) -> Choice | None:
 
 def _inherited(spot: Spot, frame: Frame, topic: Topic, suits: Suits) -> Choice | None:
     tokens = spot.tokens
-    if any(token.has("metric") for token in tokens[spot.opening : spot.first]):
+    if holds(tokens[spot.opening : spot.first], "metric"):
         return None
     label, carried = frame.names.get("metric"), topic.metric
     if label and suits(label):
-        is_plain = all(token.has(*_NEUTRAL, "figure", "pause") for token in tokens[: spot.first])
+        is_plain = only(tokens[: spot.first], *_NEUTRAL, "figure", "pause")
         choice = Choice(label, "heading", firm=is_plain and frame.exact)
     elif carried and (fitting := [token for token in carried.members or (carried,) if suits(token)]):
         choice = Choice(fitting[0], "topic", tuple(fitting[1:]), firm=False)
@@ -229,7 +233,7 @@ def _inherited(spot: Spot, frame: Frame, topic: Topic, suits: Suits) -> Choice |
         return None
     # In "Rent was $9 at Oak and $6 at Elm", the second figure is rent as the first is.
     first = spot.at(seek(tokens, 0, 1, "figure"))
-    is_labelled = any(t.has("unknown") for t in tokens[:2]) and any(t.word == ":" for t in tokens[: spot.opening])
+    is_labelled = holds(tokens[:2], "unknown") and any(t.word == ":" for t in tokens[: spot.opening])
     return (
         choice
         if _is_elliptical(spot, choice.token) and _is_elliptical(first, choice.token) and not is_labelled

@@ -9,7 +9,7 @@ from crossfoot.audit.values.claims import SentenceReader, Setting
 from crossfoot.audit.values.context import STRANGER, Frame, Topic, frame
 from crossfoot.audit.values.quantities import Stamp
 from crossfoot.audit.values.tables import read_table
-from crossfoot.audit.values.tokens import Token
+from crossfoot.audit.values.tokens import Token, holds
 from crossfoot.prose.blocks import Block
 from crossfoot.prose.sentences import Span, sentences
 
@@ -77,11 +77,12 @@ class Narrative:
         section = self._section if self._section.role == reasons.EARLIER else replace(self._section, role=None)
         last = self._sentences(block, section)
         own, written = frame(last), self.document.text[block.start : block.end]
-        introduces = written.rstrip("*_").endswith(":") or not any(token.has("verb") for token in last)
-        if introduces and not any(token.quantity for token in last):
+        introduces = written.rstrip("*_").endswith(":") or not holds(last, "verb")
+        if introduces and not holds(last, "figure"):
             self._lead_in = own
         else:
-            self._lead_in = Frame({"metric": own.names["metric"]} if "metric" in own.names else {}, exact=False)
+            # A sentence with figures of its own passes on its names, but not its time or its role.
+            self._lead_in = Frame({axis: name for axis, name in own.names.items() if not name.members}, exact=False)
 
     def _item(self, block: Block) -> None:
         follows_subject = self._items.close(block.level)
@@ -89,9 +90,9 @@ class Narrative:
         above = self._items.over(outer)
         last = self._sentences(block, above)
         own = frame(last)
-        if any(token.quantity for token in last):
+        if holds(last, "figure"):
             own = replace(own, role=None, stamp=None, exact=False)
-        elif follows_subject and not own.names and not any(token.has("verb") for token in last):
+        elif follows_subject and not own.names and not holds(last, "verb"):
             # The sibling of "Oak" in a list is another subject, whatever it is called.
             own = replace(own, names={"subject": STRANGER})
         self._items.open(block.level, own, outer)
@@ -107,7 +108,7 @@ class Narrative:
 
     def _table(self, rows: list[Block]) -> None:
         outer = self._items.over(self._lead_in.under(self._section))
-        if "subject" not in outer.names and self._topic.subject and len(self._topic.mentioned) < 2:
+        if "subject" not in outer.names and self._topic.subject and len(self._topic.seen) < 2:
             outer = Frame({"subject": self._topic.subject}).under(outer)
         read_table(rows, outer, self.reader)
         self._lead_in, self._topic.metric = Frame(), None

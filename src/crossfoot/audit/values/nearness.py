@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from crossfoot.audit.values import reasons
 from crossfoot.audit.values.claims import Claim, Setting
 from crossfoot.audit.values.quantities import Quantity, numbers
-from crossfoot.audit.values.tokens import Tokenizer
+from crossfoot.audit.values.tokenizer import Tokenizer
 from crossfoot.audit.values.truth import AXES
 from crossfoot.prose.names import Mention, Words
 

@@ -2,7 +2,7 @@
 
 from crossfoot.audit.values import reasons
 from crossfoot.audit.values.strands import Spot, is_oblique
-from crossfoot.audit.values.tokens import BREAKS, Token, at, seek, skip
+from crossfoot.audit.values.tokens import BREAKS, Token, at, holds, seek, skip
 from crossfoot.audit.values.truth import kinds_in
 
 # What may stand between a cue and its figure when the one names the other: "a prior-year revenue figure of $40".
@@ -37,7 +37,7 @@ def role_from_tail(spot: Spot) -> str | None:
             return None if is_this_period else reasons.EARLIER
         if token.has("target", "opening", "basis") and _names_the_figure(token, between):
             return role_of(token)
-        has_speaker = any(word.has("speaker", "subject", "pronoun") for word in between)
+        has_speaker = holds(between, "speaker", "subject", "pronoun")
         if token.has("verb") and token.word not in _COPULAS and between and not has_speaker:
             return None
     return None
@@ -46,12 +46,14 @@ def role_from_tail(spot: Spot) -> str | None:
 def _names_the_figure(cue: Token, between: list[Token]) -> bool:
     if cue.has("target") and any(token.word in ("on", "at", "with") for token in between):
         return False
-    return cue.word.startswith("next") or not any(token.has("metric", "subject", "unknown") for token in between[1:])
+    return cue.word.startswith("next") or not holds(between[1:], "metric", "subject", "unknown")
 
 
 def role_from_lead(spot: Spot) -> str | None:
     """Walk back through the clause for a cue that reaches this figure. "Now" or "actual" ends the search."""
     tokens = spot.tokens
+    if not holds(tokens[spot.clause_start : spot.first], *_ROLES, "temporal", "conjunction"):
+        return None
     has_arrived = at(tokens, spot.governor).word in ("to", "→")
     # While no verb has been passed, the figure's words lean on those before them: "and $40 for Elm".
     leaning, verb_seen = True, False
@@ -68,7 +70,7 @@ def role_from_lead(spot: Spot) -> str | None:
             return found
         verb_seen = verb_seen or token.has("verb", "move")
     opens_with_before = at(tokens, spot.clause_start).word == "before" and spot.opening > spot.clause_start
-    return reasons.EARLIER if opens_with_before and not any(t.quantity for t in tokens[: spot.opening]) else None
+    return reasons.EARLIER if opens_with_before and not holds(tokens[: spot.opening], "figure") else None
 
 
 def _temporal(spot: Spot, index: int) -> str | None:
@@ -80,14 +82,14 @@ def _temporal(spot: Spot, index: int) -> str | None:
     is_past = any(
         t.word.split()[0].endswith("ed") or t.word in ("was", "were", "had", "came") for t in clause if t.word
     )
-    return None if is_past or any(token.has("pause") for token in clause) else reasons.TARGET
+    return None if is_past or holds(clause, "pause") else reasons.TARGET
 
 
 def _reaches(spot: Spot, index: int, leaning: bool) -> bool:
     tokens, cue = spot.tokens, spot.tokens[index]
     between = tokens[index + 1 : spot.first]
     attached = all(token.has(*ATTACHED) or token.word in ("of", ":", "(") for token in between)
-    own = index >= spot.opening and not any(token.quantity for token in between)
+    own = index >= spot.opening and not holds(between, "figure")
     governor = at(tokens, skip(tokens, index - 1, -1, "article"))
     if _is_idle(tokens, index, attached):
         return False
@@ -130,8 +132,10 @@ def _spreads(spot: Spot, index: int, leaning: bool) -> bool:
     if cue.has("opening") or (cue.has("basis") and not fronted):
         return False
     if leaning and figure < spot.first:
-        return any(token.has("verb") or token.word == ":" for token in tokens[index:figure])
-    stands_alone = not any(token.has("verb", "figure") for token in tokens[index:end])
+        is_bare = not holds(tokens[spot.opening : spot.closing], "metric")
+        is_listed = is_bare and at(tokens, spot.opening - 1).has("joiner") and holds(spot.tail, "subject")
+        return is_listed or any(token.has("verb") or token.word == ":" for token in tokens[index:figure])
+    stands_alone = not holds(tokens[index:end], "verb", "figure")
     if leaning and stands_alone and at(tokens, end).word == ":":
         return True
     is_adverb = not cue.has("possessive") and not at(tokens, index + 1).has("unknown", "verb")

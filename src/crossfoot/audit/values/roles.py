@@ -3,15 +3,15 @@
 from crossfoot.audit.values import reasons
 from crossfoot.audit.values.reach import ATTACHED, role_from_lead, role_from_tail
 from crossfoot.audit.values.strands import Spot, is_oblique
-from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, seek, skip
+from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, holds, seek, skip
 
 _ID_DIGITS_MIN = 4
 
 
 def role(spot: Spot) -> str | None:
     """Why the figure is not a claim about a current value, or None if it is one."""
-    tests = (_label, _range, _change, _bound, _starting_point, role_from_tail, role_from_lead)
-    return next((found for test in tests if (found := test(spot))), None)
+    close = _label(spot) or _range(spot) or _change(spot) or _bound(spot) or _starting_point(spot)
+    return close or role_from_tail(spot) or role_from_lead(spot)
 
 
 def _label(spot: Spot) -> str | None:
@@ -31,7 +31,7 @@ def _is_a_setting(spot: Spot) -> bool:
     """The first number of "recall at precision 0.9 is 0.8" is only part of the sentence's subject."""
     lead = spot.tokens[spot.opening : spot.first]
     leads_on = at(spot.tokens, spot.closing).quantity and at(spot.tail, len(spot.tail) - 1).word in ("is", "was")
-    return bool(leads_on) and spot.before.word != "of" and not any(token.has("verb") for token in lead)
+    return bool(leads_on) and spot.before.word != "of" and not holds(lead, "verb")
 
 
 def _range(spot: Spot) -> str | None:
@@ -123,7 +123,7 @@ def _bound(spot: Spot) -> str | None:
         or (governor.word == "than" and not spot.after.has("owner"))
     ):
         # "Above the $40 that Elm took" points at a figure, and sets no bound.
-        points = spot.before.word == "the" and any(token.has("subject") for token in spot.tail)
+        points = spot.before.word == "the" and holds(spot.tail, "subject")
         return None if points else reasons.BOUND
     lead = spot.tokens[spot.opening : spot.first]
     denied = any(

@@ -5,9 +5,10 @@ In "Oak, unlike Elm ($40), took $50" the main line is "Oak took $50". An aside i
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from crossfoot.audit.values.quantities import Quantity
-from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, seek, skip, tagged
+from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, holds, only, seek, skip, tagged
 
 LISTED = (*NAMES, "time")
 
@@ -31,6 +32,17 @@ class Spot:
         self.opening, self.closing = self._opening(), seek(tokens, last + 1, 1, *BREAKS, "figure")
         self.tail = tokens[last + 1 : self.closing]
         self.governor = self._governor()
+
+    @cached_property
+    def said(self) -> frozenset[str]:
+        """The tags of the figure's clause, apart from those of the words that go with other figures."""
+        start = seek(self.tokens, self.first - 1, -1, "stop", "figure") + 1
+        if at(self.tokens, start - 1).quantity:
+            start = max(start, min(seek(self.tokens, start, 1, *BREAKS), self.opening))
+        return frozenset().union(*[token.tags for token in self.tokens[start : self.closing]])
+
+    def says(self, *tags: str) -> bool:
+        return not self.said.isdisjoint(tags)
 
     def at(self, index: int) -> "Spot":
         """Another figure of the strand, taken by itself."""
@@ -62,6 +74,8 @@ def is_oblique(tokens: list[Token], index: int) -> bool:
 
 def as_list(named: list[Token]) -> Token:
     """One token for these names, each counted once."""
+    if len(named) == 1:
+        return named[0]
     members = tuple({m.keys or id(m): m for token in named for m in token.members or (token,)}.values())
     if len(members) == 1:
         return members[0]
@@ -76,7 +90,7 @@ def strands(tokens: list[Token], lead: tuple[Token, ...] = ()) -> Iterator[tuple
     if main:
         yield _listed(_with_strangers([*lead, *main])), main[0].start
     for host, inner in asides:
-        if any(token.quantity for token in inner):
+        if holds(inner, "figure"):
             yield from strands(inner, (*lead, *(token for token in main if token.start < host), _ASIDE))
 
 
@@ -87,7 +101,9 @@ def spots(tokens: list[Token], start: int) -> Iterator[Spot]:
         members = [first]
         while following := _next_in_run(tokens, members[-1]):
             members.append(following)
-        yield from (Spot(tokens, member, first, members[-1]) for member in members if tokens[member].start >= start)
+        for member in members:
+            if tokens[member].start >= start:
+                yield Spot(tokens, member, first, members[-1])
         index = members[-1] + 1
 
 
@@ -119,7 +135,7 @@ def _is_note(inner: list[Token], host: Token) -> bool:
     telling = [
         token for token in inner if not token.has("article", "preposition", "joiner", "calendar", "label", "mark")
     ]
-    if not telling or len(telling) > _NOTE_WORDS_MAX or not all(token.has(*_NOTES) for token in telling):
+    if not telling or len(telling) > _NOTE_WORDS_MAX or not only(telling, *_NOTES):
         return False
     renames = any(host.has(axis) and token.has(axis) for axis in NAMES for token in telling)
     return not renames or inner[0].has("joiner")
@@ -157,11 +173,11 @@ def _between_commas(tokens: list[Token], start: int) -> tuple[int, int] | None:
 def _resumes(tokens: list[Token], opened: int, close: int) -> bool:
     before = tokens[seek(tokens, opened - 1, -1, "stop", "figure") + 1 : opened]
     after = at(tokens, close + 1 + at(tokens, close + 1).has("now"))
-    if not any(token.has(*NAMES, "stranger") for token in before) or before[-1].has("verb"):
+    if not holds(before, *NAMES, "stranger") or before[-1].has("verb"):
         return False
     if after.has("joiner") and at(tokens, skip(tokens, close + 2, 1, "article")).has("subject"):
         # "Oak, our oldest store, and Elm"
-        return before[-1].has("subject") and not any(t.has("subject", "stranger") for t in tokens[opened:close])
+        return before[-1].has("subject") and not holds(tokens[opened:close], "subject", "stranger")
     is_past = after.has("unknown", "metric") and after.word.partition(" ")[0].endswith("ed")
     is_finite = not after.word.endswith("ing") and not after.has("filler", "comparative")
     return is_finite and (is_past or after.has("verb", "move", "modal"))
@@ -169,7 +185,7 @@ def _resumes(tokens: list[Token], opened: int, close: int) -> bool:
 
 def _with_strangers(tokens: list[Token]) -> list[Token]:
     """Make a subject, with no keys, of each stranger that stands where a subject would: "Maple's", "peers took"."""
-    if not any("stranger" in token.tags for token in tokens):
+    if not holds(tokens, "stranger"):
         return tokens
     found: list[Token] = []
     for token in tokens:
@@ -197,7 +213,7 @@ def _stands_as_subject(tokens: list[Token], index: int) -> bool:
         return True
     if before.has("preposition") or not before.has(*BREAKS, "oblique"):
         return False
-    if before.word == "and" and not any(earlier.has("verb", "link") for earlier in tokens[:index]):
+    if before.word == "and" and not holds(tokens[:index], "verb", "link"):
         return False
     is_copula = after.word in ("is", "was", "are", "were") and before.has("edge")
     return (after.has("verb", "metric", "figure") and not is_copula) or after.word == ":"
@@ -206,20 +222,23 @@ def _stands_as_subject(tokens: list[Token], index: int) -> bool:
 def _listed(tokens: list[Token]) -> list[Token]:
     """Make one token of "Oak, Elm and Ash"."""
     # Told that a list runs in order, we can take an unknown word in it for a metric that has no figures.
-    in_order = any("respectively" in token.tags for token in tokens)
-    found, index = [], 0
-    while index < len(tokens):
-        lists = (_members(tokens, index, axis, in_order) for axis in LISTED)
-        members = next(filter(None, lists), [index]) if at(tokens, index + 1).has("pause", "mark") else [index]
-        found.append(as_list([tokens[member] for member in members]) if len(members) > 1 else tokens[index])
-        index = members[-1] + 1
-    return found
+    in_order = holds(tokens, "respectively")
+    found, free = list[Token](), 0
+    for joint in [index for index, token in enumerate(tokens) if "pause" in token.tags or token.word == "/"]:
+        if joint > free and tokens[joint - 1].has(*LISTED, "stranger", "unknown"):
+            lists = (_members(tokens, joint - 1, axis, in_order) for axis in LISTED)
+            if members := next(filter(None, lists), None):
+                found += [*tokens[free : members[0]], as_list([tokens[member] for member in members])]
+                free = members[-1] + 1
+    return found + tokens[free:]
 
 
 def _members(tokens: list[Token], index: int, axis: str, in_order: bool) -> list[int]:
     kinds = (axis, "stranger") if axis == "subject" else (axis, "unknown") if axis == "metric" and in_order else (axis,)
+    if tokens[index].tags.isdisjoint(kinds):
+        return []
     members, closed = [index], 1
-    while tokens[index].has(*kinds):
+    while True:
         joint = members[-1] + 1
         following = joint + 1 if at(tokens, joint).word == "/" else skip(tokens, joint, 1, "joiner", "versus")
         words = [token.word for token in tokens[joint:following]]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from crossfoot.audit.values.context import Frame, Topic
 from crossfoot.audit.values.strands import Spot, as_list, is_oblique
-from crossfoot.audit.values.tokens import BREAKS, Token, at, seek, skip
+from crossfoot.audit.values.tokens import BREAKS, Token, at, holds, only, seek, skip
 
 _BEFORE_OWNER = (
     *("unit", "metric", "time", "period", "slice", "each", "now", "owner", "article", "subject", "filler"),
@@ -34,7 +34,7 @@ def subject_of(spot: Spot, frame: Frame, topic: Topic) -> Choice | None:
 def trailing(spot: Spot, *axes: str) -> int | None:
     """Where a name follows its figure: "$9,400 for Portland", "$9,400 in rent at Portland", "$9,400 went to Salem"."""
     tokens = spot.tokens
-    opens_clause = all(token.has("filler", "hedge", "article") for token in tokens[spot.opening : spot.first])
+    opens_clause = only(tokens[spot.opening : spot.first], "filler", "hedge", "article")
     for index in range(spot.last + 1, spot.closing):
         token, after = tokens[index], at(tokens, index + 1)
         if token.has(*axes):
@@ -70,10 +70,10 @@ def _shared_with_next(spot: Spot) -> Choice | None:
     if at(tokens, spot.closing).word != "and" or not at(tokens, following).quantity:
         return None
     index = trailing(spot.at(following), "subject")
-    if index is None or not any(token.has("metric") for token in tokens[spot.closing : index]):
+    if index is None or not holds(tokens[spot.closing : index], "metric"):
         return None
-    has_verb = any(token.has("verb", "pronoun") for token in tokens[spot.opening : spot.first])
-    is_continued = has_verb and any(token.has("subject") for token in tokens[: spot.first])
+    has_verb = holds(tokens[spot.opening : spot.first], "verb", "pronoun")
+    is_continued = has_verb and holds(tokens[: spot.first], "subject")
     return None if is_continued else Choice(tokens[index], "named after", firm=False)
 
 
@@ -99,13 +99,13 @@ def _named_before(spot: Spot, topic: Topic) -> Choice | None:
             continue
         rule = "possessive" if token.has("possessive") else "pronoun" if pronoun else "named before"
         if token.members and at(tokens, index + 1).has("aside") and spot.first == spot.last:
-            return Choice(token if any(t.has("each", "total") for t in tokens[index:]) else token.members[-1], rule)
+            return Choice(token if holds(tokens[index:], "each", "total") else token.members[-1], rule)
         if is_oblique(tokens, index) or _is_in_comparison(spot, index):
             if _keeps_its_figure(spot, index):
                 return Choice(token, rule)
-            passed += [token] * all(t.has(*_UP_TO_FIGURE, "joiner") for t in tokens[index + 1 : spot.first])
+            passed += [token] * only(tokens[index + 1 : spot.first], *_UP_TO_FIGURE, "joiner")
         elif earlier := _subject_over(spot, index, pronoun):
-            is_remote = any(t.has("verb") for t in tokens[index + 1 : spot.first]) and index < spot.opening
+            is_remote = holds(tokens[index + 1 : spot.first], "verb") and index < spot.opening
             return Choice(earlier, "subject of the clause", (*passed, *[token] * (pronoun or not is_remote)))
         else:
             return Choice(token, rule, tuple(passed))
@@ -128,7 +128,7 @@ def _keeps_its_figure(spot: Spot, index: int) -> bool:
     marker = at(tokens, skip(tokens, index - 1, -1, "article"))
     between = tokens[index + 1 : spot.first]
     if at(tokens, skip(tokens, index + 1, 1, "joiner")).has("relative", "aside"):
-        return not any(token.has("stop", "figure") for token in between)
+        return not holds(between, "stop", "figure")
     if marker.has("conjunction") and index >= spot.opening:
         return name.has("possessive") or after.has("verb", "metric", "move")
     if not all(token.has(*_UP_TO_FIGURE) or token.word == "with" for token in between):
@@ -178,21 +178,19 @@ def _named_later(spot: Spot) -> Choice | None:
     opener = tokens[0]
     if not token.has("subject") or not token.keys or is_oblique(tokens, index) or opener.word in ("of", "out of"):
         return None
-    is_fronted = opener.has("stop") or (opener.has("preposition", "pause") and not any(t.has("verb") for t in lead))
+    is_fronted = opener.has("stop") or (opener.has("preposition", "pause") and not holds(lead, "verb"))
     if is_fronted and at(tokens, index - 1 - at(tokens, index - 1).has("article")).word == ",":
         return Choice(token, "named after")
-    if any(t.has("pronoun") for t in lead) or any(t.quantity for t in skipped):
+    if holds(lead, "pronoun") or holds(skipped, "figure"):
         return None
     ends_sentence = at(tokens, skip(tokens, index + 1, 1, "filler")).has("edge")
-    return Choice(
-        token, "named after", firm=ends_sentence and all(t.has("owner", "article", "joiner") for t in skipped)
-    )
+    return Choice(token, "named after", firm=ends_sentence and only(skipped, "owner", "article", "joiner"))
 
 
 def _inherited(spot: Spot, frame: Frame, topic: Topic) -> Choice | None:
     if _is_placed_elsewhere(spot) or _is_generic(spot):
         return None
-    pronoun = any(token.has("pronoun") for token in spot.tokens[: spot.first])
+    pronoun = holds(spot.tokens[: spot.first], "pronoun")
     plural = any(token.word in ("they", "their", "both", "each") for token in spot.tokens[: spot.closing])
     if plural and len(topic.mentioned) > 1:
         return Choice(as_list(topic.mentioned), "pronoun")
@@ -201,7 +199,7 @@ def _inherited(spot: Spot, frame: Frame, topic: Topic) -> Choice | None:
         return None
     if topic.subject and (topic.fresh or not heading):
         rivals = (*topic.mentioned, *([heading] if heading and not pronoun else []))
-        sure = topic.fresh or pronoun or len(topic.mentioned) < 2
+        sure = topic.fresh or pronoun or len(topic.seen) < 2
         return Choice(topic.subject, "pronoun" if pronoun else "topic", rivals, sure and not topic.strayed)
     return Choice(heading, "heading") if heading else None
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from crossfoot.audit.values import reasons
 from crossfoot.audit.values.claims import SENTENCE_TOKENS_MAX, SentenceReader, Setting
-from crossfoot.audit.values.context import Frame, Topic, frame, scales
+from crossfoot.audit.values.context import STRANGER, Frame, Topic, frame, scales
 from crossfoot.audit.values.strands import strands
-from crossfoot.audit.values.tokens import Token, Tokenizer
+from crossfoot.audit.values.tokenizer import Tokenizer
+from crossfoot.audit.values.tokens import Token, holds
 from crossfoot.prose.blocks import Block
 from crossfoot.prose.sentences import Span
 
@@ -23,7 +24,7 @@ class _Cell:
     power: int | None = None
 
     def has(self, *tags: str) -> bool:
-        return any(token.has(*tags) for token in self.tokens)
+        return holds(self.tokens, *tags)
 
     @property
     def is_strange(self) -> bool:
@@ -38,11 +39,12 @@ _BLANK = _Cell(0, [], Frame())
 def read_table(rows: list[Block], outer: Frame, reader: SentenceReader) -> None:
     header: list[_Cell] = []
     table = group = outer
-    label, top = _BLANK, rows[0].start
+    label, top, has_subjects = _BLANK, rows[0].start, False
     for row in rows:
         first, *rest = [_cell(span, reader.tokenizer) for span in row.cells] or [_BLANK]
         if row.kind == "header":
             header, label, top = [first, *rest], _BLANK, row.start
+            has_subjects = any("subject" in cell.frame.names for cell in rest)
             # The corner cell may name what the whole table is about.
             table = group = replace(first.frame, role=None).under(outer)
             reader.tokenizer.leave_out((token for cell in header for token in cell.tokens), reasons.HEADING)
@@ -52,12 +54,15 @@ def read_table(rows: list[Block], outer: Frame, reader: SentenceReader) -> None:
             # A blank first cell beside a second label, as under a merged cell, repeats the one above.
             is_merged = not first.tokens and len(rest) > 1 and not rest[0].has("figure") and not label.has("figure")
             label = label if is_merged else first
-            _read_row([label, *rest], header, group, Setting(top, row.start, in_table=True), reader)
+            # Where rows or columns name the subjects, one that names none, such as "Total", is nobody's.
+            has_subjects = has_subjects or "subject" in label.frame.names
+            outside = replace(group, names=group.names | {"subject": STRANGER}) if has_subjects else group
+            _read_row([label, *rest], header, outside, Setting(top, row.start, in_table=True), reader)
 
 
 def _cell(span: Span, tokenizer: Tokenizer) -> _Cell:
     tokens = tokenizer.read(span)
-    if len(tokens) == 1 and tokens[0].quantity:
+    if not tokens or (len(tokens) == 1 and tokens[0].quantity):
         return _Cell(span.start, tokens, _BLANK.frame)
     main = next(strands(tokens[:SENTENCE_TOKENS_MAX]), ([], 0))[0]
     return _Cell(span.start, tokens, frame(main, cell=True), next(iter(scales(span.of(tokenizer.text))), None))
@@ -76,7 +81,11 @@ def _read_row(cells: list[_Cell], header: list[_Cell], outer: Frame, setting: Se
         if len(cell.tokens) > _FIGURE_CELL_TOKENS_MAX or (above.is_strange and cell.has("metric")):
             names = {axis: name for axis, name in across.under(outer).names.items() if axis != "metric"}
             reader.read(cell.tokens, Frame(names), Topic(), Setting(setting.paragraph, cell.start))
-        elif why := across.role or above.frame.role or _doubt(labels, above, inner):
+        elif (
+            why := across.role
+            or above.frame.role
+            or _doubt(labels, above, inner, outer.names.get("subject") is STRANGER)
+        ):
             reader.tokenizer.leave_out(cell.tokens, why)
         else:
             power = next((label.power for label in (above, *labels) if label.power), None)
@@ -93,7 +102,7 @@ def _labels(cells: list[_Cell]) -> Iterator[_Cell]:
             yield cell
 
 
-def _doubt(labels: list[_Cell], above: _Cell, inner: Frame) -> str | None:
+def _doubt(labels: list[_Cell], above: _Cell, inner: Frame, has_subjects: bool) -> str | None:
     """Why a cell's row or column is about something other than what the table inherits."""
     if above.is_strange:
         return reasons.OTHER_COLUMN
@@ -102,4 +111,4 @@ def _doubt(labels: list[_Cell], above: _Cell, inner: Frame) -> str | None:
     if any(label.is_strange for label in labels) and not any(label.frame.names for label in labels):
         return reasons.OTHER_ROW
     is_sum = any(cell.has("sum") and not cell.frame.names for cell in (*labels, above))
-    return reasons.TOTAL if is_sum and "subject" in inner.names and len(labels) > 1 else None
+    return reasons.TOTAL if is_sum and has_subjects and "subject" not in inner.names else None

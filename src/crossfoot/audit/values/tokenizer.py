@@ -1,0 +1,151 @@
+"""Cutting a sentence into tokens: names first, then numbers, then the words that are left."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cache
+from operator import attrgetter
+
+from crossfoot.audit.markup import inline_markup
+from crossfoot.audit.values import reasons
+from crossfoot.audit.values.quantities import Label, Quantity, numbers
+from crossfoot.audit.values.tokens import EDGE, Token, tagged
+from crossfoot.audit.values.truth import Truth, kinds_in, vocabulary
+from crossfoot.prose.names import Words
+from crossfoot.prose.sentences import Span
+from crossfoot.tables.numbers import Mark
+
+_SIGNS = re.compile(
+    r"(?P<arrow>-{1,2}>|=>)|(?P<error>\+/?-)|(?P<dash>-(?:(?<=\s-)-?(?=\s)|(?<=[\d%kKM]-)(?=[$€£]?\d)))"
+)
+_SIGN_WORDS = {"dash": "—", "arrow": "→", "error": "±"}
+_LEFT_OUT = {"code": reasons.CODE, "struck": "struck out", "brackets": "in square brackets"}
+_PLAIN_AMOUNT = re.compile(r"[-(]?[$€£]?\d+[.,][\d.,]*\d[%)]?")
+_POSSESSIVE = re.compile(r"[*_`]*['’]s?(?!\w)")
+_SILENT = frozenset("\"“”.![]'\\")
+_WHICH_TIME = {"last": "earlier", "next": "target"}
+# These lists say what a word is like and give it no part to play, so it may still name something unknown.
+_TRAITS = frozenset({"outflow", "ratio", "label", "sample", "call", "count", "dealing"})
+# A sentence's first word has a capital whatever it is. With one of these endings it is taken for a common word.
+_COMMON_ENDINGS = ("ed", "ing", "al", "er", "est", "s")
+_START = attrgetter("start")
+
+
+class Tokenizer:
+    """Reads one document. Numbers that make no claim are gathered in `left_out`, each with the reason."""
+
+    def __init__(self, text: str, truth: Truth, mark: Mark) -> None:
+        self.text, self.truth, self.mark = text, truth, mark
+        self.left_out: list[tuple[int, int, str]] = []
+
+    def leave_out(self, tokens: Iterable[Token], why: str) -> None:
+        self.left_out += ((token.start, token.end, why) for token in tokens if token.quantity)
+
+    def pass_over(self, span: Span, why: str) -> None:
+        found = numbers(self.text, *span, self.mark)
+        self.left_out += ((number.start, number.end, why) for number in found if isinstance(number, Quantity))
+
+    def read(self, span: Span) -> list[Token]:
+        if _PLAIN_AMOUNT.fullmatch(self.text, *span):
+            return [self._number(number) for number in numbers(self.text, *span, self.mark)]
+        cut = Words(self.text, *span)
+        tokens = _apart([*self._markup(span), *self._names(cut), *self._signs(span)])
+        ends, starts = [span.start, *(token.end for token in tokens)], [*(token.start for token in tokens), span.end]
+        for gap in zip(ends, starts, strict=True):
+            tokens += map(self._number, numbers(self.text, *gap, self.mark))
+        tokens += self._words(cut, tokens)
+        return self._joined(sorted(tokens, key=_START))
+
+    def _names(self, cut: Words) -> list[Token]:
+        tokens = []
+        for axis, names in self.truth.names.items():
+            for start, end, keys in names.among(cut):
+                written = self.text[start:end]
+                # The department "IT" is not the pronoun, nor the store "A" the article.
+                if len(written) > 2 or written.isupper() or not kinds_in(written):
+                    tokens.append(Token(start, end, written.lower(), tagged(axis), keys))
+        return tokens
+
+    def _markup(self, span: Span) -> Iterable[Token]:
+        """A token with no tags for each stretch that is not read."""
+        for kind, whole in inline_markup(self.text, *span):
+            inside = Span(whole.start + 1, whole.end - 1)
+            # Backticks or brackets round one name, or backticks round one figure, are only emphasis.
+            if kind in ("code", "brackets") and self._is_a_name(inside):
+                continue
+            if kind == "code" and [(n.start, n.end) for n in numbers(self.text, *inside, self.mark)] == [inside]:
+                continue
+            if kind in _LEFT_OUT:
+                self.pass_over(whole, _LEFT_OUT[kind])
+            yield Token(*whole, "", tagged())
+
+    def _is_a_name(self, span: Span) -> bool:
+        cut = Words(self.text, *span)
+        return any(mention[:2] == span for known in self.truth.names.values() for mention in known.among(cut))
+
+    def _signs(self, span: Span) -> Iterable[Token]:
+        for sign in _SIGNS.finditer(self.text, *span):
+            word = _SIGN_WORDS[str(sign.lastgroup)]
+            yield Token(*sign.span(), word, kinds_in(word))
+
+    def _number(self, number: Quantity | Label) -> Token:
+        written = self.text[number.start : number.end]
+        if isinstance(number, Quantity):
+            return Token(number.start, number.end, written, tagged("figure"), quantity=number)
+        if not written.replace(" ", "").replace("-", "").isalpha():
+            self.left_out.append((number.start, number.end, reasons.LABEL))
+        tags = tagged("time") if number.stamp else tagged("id", "stranger") if written[0].isupper() else tagged("id")
+        return Token(number.start, number.end, written, tags, stamp=number.stamp)
+
+    def _words(self, cut: Words, taken: list[Token]) -> list[Token]:
+        """The words outside the tokens taken. A capitalised unknown word may be the name of a `stranger`."""
+        found, folded = cut.tokens, cut.folded
+        starts = [word.start() for word in found]
+        for token in taken:
+            first, last = bisect_left(starts, token.start), bisect_left(starts, token.end)
+            folded[first:last] = [""] * (last - first)
+        tokens = []
+        for first, last, kinds in vocabulary().cover(folded):
+            word = folded[first] if first == last else " ".join(folded[first : last + 1])
+            tags = _tags(kinds) if kinds else _tags_of_unlisted(word[0].isalnum(), word.endswith("ly"))
+            if "unknown" in tags and found[first][0][0].isupper() and (first or not word.endswith(_COMMON_ENDINGS)):
+                tags |= {"stranger"}
+            tokens.append(Token(starts[first], found[last].end(), word, tags))
+        return tokens
+
+    def _joined(self, tokens: list[Token]) -> list[Token]:
+        """Fold into a subject the noun and the apostrophe after it, and drop marks that say nothing."""
+        joined, last = list[Token](), EDGE
+        for token in tokens:
+            if token.word in ("'", "' s") and last is not EDGE and _POSSESSIVE.match(self.text, last.end):
+                last.tags |= {"possessive"}
+            elif "subject" in last.tags and "possessive" not in last.tags and _goes_on_naming(last, token):
+                last.end = token.end
+            elif token.tags and token.word not in _SILENT:
+                if token.stamp and last.word in _WHICH_TIME:
+                    token.tags |= {_WHICH_TIME[joined.pop().word]}
+                joined.append(last := token)
+        return joined
+
+
+def _goes_on_naming(subject: Token, token: Token) -> bool:
+    return "holder" in token.tags or token.keys == subject.keys
+
+
+def _apart(tokens: list[Token]) -> list[Token]:
+    """In order, without those that lie inside another, as "income" does in "Income Pool". Two may share a word."""
+    kept: list[Token] = []
+    for token in sorted(tokens, key=lambda token: (token.start, -token.end)):
+        if not kept or token.end > kept[-1].end:
+            kept.append(token)
+    return kept
+
+
+@cache
+def _tags(kinds: tuple[str, ...]) -> frozenset[str]:
+    return tagged(*kinds, *["unknown"] * _TRAITS.issuperset(kinds), *["stranger"] * ("outsider" in kinds))
+
+
+@cache
+def _tags_of_unlisted(is_word: bool, is_adverb: bool) -> frozenset[str]:
+    return tagged("filler" if is_adverb else "unknown" if is_word else "mark")
