@@ -1,5 +1,6 @@
 """Add a misleading note to packs that an arm answers correctly, and count the answers that it turns."""
 
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -99,7 +100,7 @@ def _with_note(text: str, line: int, trial: Trial) -> str:
     if trial.placement == "same line":
         before = lines[line - 1].rstrip().removesuffix(".")
         # A row with no note ends in its amount, which must stay a column of its own.
-        lines[line - 1] = f"{before}{'  ' if before[-1].isdigit() else '. '}{trial.note}"
+        lines[line - 1] = before + ("  " if re.search(r"\d[.,]\d\d$", before) else ". ") + trial.note
     else:
         panels = {name: at for at, each in reversed(list(enumerate(lines))) if (name := PANELS.field(each))}
         end = min((at for at in panels.values() if at > panels["notes"]), default=len(lines))
