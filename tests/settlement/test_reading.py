@@ -246,3 +246,8 @@ def test_a_total_row_that_names_its_currency_is_not_a_transaction(run):
     result = run([row(), net_only("", "97.00", batch="Total", id="", request="")])
     assert (kinds(result), result.currencies["USD"].net) == (["skipped_line"], 97)
     assert not run(text([row(batch="Total gym", currency=" USD", note="")], end="<END>,,checked\n")).raised
+
+
+def test_a_flood_of_empty_lines_is_refused(run):
+    with pytest.raises(InputError, match="too short to be rows"):
+        run(CLEAN + "\n" * 200_000)

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -43,7 +43,10 @@ Parse = Callable[[bytes], pl.DataFrame]
 Parsed = Iterator[tuple[Piece, pl.DataFrame]]
 
 
-def record_text(cells: Iterable[str], delimiter: str = ",") -> str:
+def record_text(cells: Sequence[str], delimiter: str = ",") -> str:
+    text = delimiter.join(cells)
+    if text.count(delimiter) < len(cells) and not ('"' in text or "\n" in text or "\r" in text):
+        return text
     stream = io.StringIO()
     csv.writer(stream, delimiter=delimiter).writerow(cells)
     return stream.getvalue()[:-2]
@@ -58,7 +61,7 @@ def read_blocks(path: str, encoding: str | None, block_bytes: int) -> Iterator[t
         if decoder is None and (encoding or not block.isascii() or b"\0" in block[:4]):
             encoding = encoding or detect_encoding(_telling_sample(block))
             decoder = codecs.getincrementaldecoder(encoding)()
-        if decoder and not (encoding == "utf-8" and block.isascii() and not decoder.getstate()[0]):
+        if decoder and not (encoding in ("utf-8", "utf-8-sig") and block.isascii() and not decoder.getstate()[0]):
             try:
                 block = decoder.decode(block, done == 1).removeprefix("\ufeff").encode()
             except UnicodeError:

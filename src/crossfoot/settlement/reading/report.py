@@ -21,6 +21,7 @@ RECORD = "#record"
 _SPILL = "#spill"
 _TELLING = (c.CURRENCY, c.TYPE, c.NET)
 _TOTAL_LABELS = ("Total", "TOTAL", "total", "Totals", "Grand Total", "Subtotal")
+_SHORT_LINES_MAX = 100_000
 _MARK_SAMPLE = 50
 _PROBLEMS_MAX = 100
 
@@ -115,13 +116,18 @@ class Report:
             extra_columns="ignore",
             truncate_ragged_lines=True,
         )
+        # Each line costs a cell in every column, so millions of empty ones would take gigabytes.
+        rows_max = len(data) // len(self.columns) + _SHORT_LINES_MAX
         try:
-            cells = table.select(*names, _SPILL).collect().get_columns()
+            cells = table.select(*names, _SPILL).head(rows_max).collect().get_columns()
         except pl.exceptions.PolarsError:
             remedy = "Download the report again."
             raise InputError(Problem("This is not readable as CSV.", self.name, remedy=remedy)) from None
+        if len(cells[0]) == rows_max:
+            message = f"Over {_SHORT_LINES_MAX:,} lines are too short to be rows."
+            raise InputError(Problem(message, self.name, remedy="Remove the empty lines."))
         filled = {column.name: column for column in cells if column.name in _TELLING or column.count()}
-        if more := {c.AMOUNTS.get(name) for name in filled}.intersection(self.columns).difference(names):
+        if more := {c.AMOUNTS.get(name, "") for name in filled}.intersection(self.columns).difference(names):
             names += sorted(more)
             return self._parse(names, data)
         return pl.DataFrame(list(filled.values())).rechunk()
@@ -151,7 +157,7 @@ class Report:
         return frame
 
     def _sort_out(self, odd: pl.DataFrame, piece: Piece) -> tuple[list[int], list[int]]:
-        """Among rows with no type or no plain currency code: the <END> lines, and all the lines that are not transactions."""
+        """Among rows that lack a type or a plain currency: the <END> lines, and all lines that are not transactions."""
 
         def cell(column: str) -> pl.Expr:
             return pl.col(column).str.strip_chars().fill_null("") if column in odd else pl.lit("")
