@@ -101,6 +101,7 @@ def test_a_decision_on_the_board_holds_on_the_command_line_until_the_pack_change
     decision = {"item": item, "outcome": "not_settled", "reason": "On the July statement"}
     decided = words(client.post("/periods/1/decisions", data=decision))
     assert "NO-FLAG RECONCILED" in decided
+    assert "This rests on 1 recorded decision" in decided
     assert "applied On the July statement" in decided
     assert "This is an earlier result" in words(client.get("/periods/1"))
     assert history.check(write_pack(tmp_path, "P", SETTLED), db=db)[0].action == "NO-FLAG"

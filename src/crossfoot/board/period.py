@@ -1,5 +1,6 @@
 """One period's page, its workbook, and the decisions recorded on it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -50,6 +51,9 @@ def period(request: Request, number: int, sheet: Annotated[int, Query(alias="pag
     stores = list(result.stores)
     if len(stores) > _IN_FILE_ORDER_MAX:
         stores.sort(key=lambda store: (-abs(store.difference_cents), store.bank_status in ("banked", None)))
+    citations = defaultdict(list)
+    for finding in result.findings:
+        citations[finding.subject].append(finding.evidence[0])
     asked = history.request(saved.run)
     papers = [source for source in result.inputs[:-1] if source.file != asked.register]
     return page(
@@ -64,6 +68,7 @@ def period(request: Request, number: int, sheet: Annotated[int, Query(alias="pag
         entries=history.decisions(result),
         decided=_decided_items(history, result),
         stores=stores[(sheet - 1) * _STORES_A_PAGE :][:_STORES_A_PAGE],
+        citations=citations,
         number=sheet,
         pages=pages,
         sources=Sources(map(history.input, papers)),

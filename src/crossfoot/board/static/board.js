@@ -24,6 +24,11 @@ document.addEventListener("click", (event) => {
   }
 });
 
+// Recording a decision checks the period again, and a second click in that time would record it twice.
+const setBusy = (scope, busy) => scope.querySelectorAll("button").forEach((button) => (button.disabled = busy));
+document.addEventListener("submit", (event) => event.target.method === "post" && setBusy(event.target, true));
+window.addEventListener("pageshow", () => setBusy(document, false));
+
 const named = document.getElementById(location.hash.slice(1))?.querySelector("a[data-lines]");
 const first = named ?? document.querySelector(".item a[data-lines]");
 if (first) light(first);
