@@ -13,8 +13,9 @@ STORES = 200
 SECTION = """## {store}
 
 {store} had a steady month, and the books were locked on the fifth working day as usual. Revenue was {revenue}, up from
-$91,204.10 in August, and net income came to {net_income} against a budget of $20,000. Its cash stood at {cash}, compared
-with {other_cash} at {other}. Accruals reverse in the next period per ADR-{record:03}. The cutoff is the fifth business day.
+$91,204.10 in August, and net income came to {net_income} against a budget of $20,000. Its cash stood at {cash},
+compared with {other_cash} at {other}. Accruals reverse in the next period per ADR-{record:03}. The cutoff is the
+fifth business day.
 
 | Line | Actual | Budget |
 |---|--:|--:|
@@ -60,7 +61,7 @@ def main() -> None:
         report("baseline: crossfoot --help", measure(CROSSFOOT, "--help", repeats=5))
         command = (CROSSFOOT, "audit", "values", "--format", "json")
         report("values, a short memo", measure(*command, short, "--figures", folder / "few.json", repeats=5))
-        memos = {size: write_memo(folder / f"{size}.md", values, int(size * 2**20)) for size in (0.25, 1, 4)}
+        memos = {size: write_memo(folder / f"{size}.md", values, int(size * 2**20)) for size in (0.25, 1, 2)}
         figures = ("--figures", folder / "figures.json")
         for size, memo in memos.items():
             report(f"values, {size} MB, 1,000 true figures", measure(*command, memo, *figures))

@@ -1,13 +1,18 @@
 """Check that a document says what the figures, the records and its sister documents say."""
 
-from crossfoot.audit.citations.checking import check_citations
-from crossfoot.audit.citations.records import Record
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from crossfoot.audit.documents import Document, read_document
-from crossfoot.audit.drift.checking import check_drift
-from crossfoot.audit.drift.embedding import minilm
-from crossfoot.audit.figures import load_figures
 from crossfoot.audit.result import CitationsReport, DriftReport, ValuesReport
-from crossfoot.audit.values.checking import check_values
+
+if TYPE_CHECKING:
+    from crossfoot.audit.citations.checking import check_citations
+    from crossfoot.audit.citations.records import Record
+    from crossfoot.audit.drift.checking import check_drift
+    from crossfoot.audit.drift.embedding import minilm
+    from crossfoot.audit.figures import load_figures
+    from crossfoot.audit.values.checking import check_values
 
 __all__ = [
     "CitationsReport",
@@ -22,3 +27,19 @@ __all__ = [
     "minilm",
     "read_document",
 ]
+
+# Each audit is loaded on first use, so that a commit hook pays only for the one that it runs.
+_HOMES = {
+    "Record": "citations.records",
+    "check_citations": "citations.checking",
+    "check_drift": "drift.checking",
+    "check_values": "values.checking",
+    "load_figures": "figures",
+    "minilm": "drift.embedding",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

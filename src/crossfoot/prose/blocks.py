@@ -6,8 +6,7 @@ figures with spaces, leader dots and `Label: value` lines.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from crossfoot.prose.sentences import Span
 
@@ -22,7 +21,7 @@ _FENCE = re.compile(r"\s*+(?:[-*+] +)?(`{3,}+(?!.*`)|~{3,}+)")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+")
 _BOLD_OR_CAPITALS = re.compile(r"(\*\*|__)[^*_]{1,100}\1:?|[A-Z]{2}[A-Z0-9 &,'/:()—–-]{1,60}")
 _AMOUNT = re.compile(r"[$€£¥]|\d[.,%]\d|\d%")
-_RULE = re.compile(r"(?=.*[-=_*─]{2}|.*\|.*-|.*\* \*)[-=_*─+|: \t]+")
+_RULE = re.compile(r"(?=[-=_*─+|: \t]++\Z)(?:\|.*-|.*?(?:[-=_*─]{2}|-:? ?\||\* \*)).*")
 _MARKER = re.compile(r"(\s*+)(?:[-*+•◦▪–]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?:\[[ xX]\]\s+)?")
 _FIELD = re.compile(r"[*_]{0,2}[A-Z][^:.;,]{0,50}(?::[*_]{0,2}| [—–=-])\s+\S")
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -30,8 +29,7 @@ _GAP = re.compile(r" ?\t| ?\.{4,}+ *|(?<![.!?,;:]) {2,}+| {3,}+")
 _FIGURE_CELL = re.compile(r"[^\d]{0,5}\d[\d.,]*[^\d]{0,5}")
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     """`text[start:end]`, without its marker. `level` is a heading's rank or a list item's depth."""
 
     kind: Kind
@@ -65,6 +63,7 @@ class _Layout:
         self.text = text
         self.indented_code = indented_code
         self.lines = [Span(*line.span(1)) for line in _LINE.finditer(text)]
+        self.stripped = [text[start:end].strip() for start, end in self.lines]
         self.found: list[Block] = []
         self.open: Kind | None = None  # The kind of block on the line above.
         self.header: tuple[Span, ...] = ()
@@ -72,30 +71,32 @@ class _Layout:
     def read(self) -> list[Block]:
         number = 0
         while number < len(self.lines):
-            number = self._fence(number) or self._line(number) or number + 1
+            if not self.stripped[number]:
+                self.open = None
+            elif fence := _FENCE.match(self.stripped[number]):
+                number = self._fence(number, fence[1])
+            else:
+                self._line(number)
+            number += 1
         return self.found
 
     def _words(self, number: int) -> str:
-        return self.lines[number].of(self.text).strip() if 0 <= number < len(self.lines) else ""
+        return self.stripped[number] if 0 <= number < len(self.lines) else ""
 
     def _add(self, kind: Kind, span: Span, level: int = 0, cells: tuple[Span, ...] = ()) -> None:
         self.found.append(Block(kind, *span, level, cells))
         self.open = kind
 
-    def _fence(self, number: int) -> int | None:
-        """Take a fenced block whole, and give the number of the line after it. One never closed runs to the end."""
-        if not (fence := _FENCE.match(self.text, *self.lines[number])):
-            return None
-        closers = (n for n in range(number + 1, len(self.lines)) if self._words(n).startswith(fence[1]))
+    def _fence(self, number: int, fence: str) -> int:
+        """Take a fenced block whole, and give the number of its last line. One never closed runs to the end."""
+        closers = (n for n in range(number + 1, len(self.lines)) if self._words(n).startswith(fence))
         last = next(closers, len(self.lines) - 1)
         self._add("code", Span(self.lines[number].start, self.lines[last].end))
-        return last + 1
+        return last
 
     def _line(self, number: int) -> None:
         raw, line, words = self.lines[number], _trimmed(self.text, *self.lines[number]), self._words(number)
-        if not words:
-            self.open = None
-        elif _RULE.fullmatch(words):
+        if _RULE.fullmatch(words):
             self._rule(number)
         elif heading := _HEADING.match(self.text, *raw):
             self._add("heading", Span(min(heading.end(), line.end), line.end), len(heading[1]))
@@ -110,7 +111,7 @@ class _Layout:
         elif self._is_field(number):
             self._add("item", line, line.start - raw.start + 1)
         elif self.open in ("paragraph", "item") and not self._follows_short_item(number):
-            self.found[-1] = replace(self.found[-1], end=line.end)
+            self.found[-1] = self.found[-1]._replace(end=line.end)
         else:
             self._add("paragraph", line)
 
@@ -118,7 +119,7 @@ class _Layout:
         """A ruled line underlines a heading, divides a table, or ends what is above it."""
         one_line = self.open == "paragraph" and self.found[-1].start >= self.lines[number - 1].start
         if one_line and len(marks := set(self._words(number))) == 1 and marks <= {"=", "-"}:
-            self.found[-1] = replace(self.found[-1], kind="heading", level=1 if "=" in marks else 2)
+            self.found[-1] = self.found[-1]._replace(kind="heading", level=1 if "=" in marks else 2)
         if self.open not in ("header", "row"):
             self.open = None
 
@@ -148,7 +149,9 @@ class _Layout:
 
     def _aligned(self, number: int, line: Span) -> tuple[Span, ...]:
         """The cells of a line laid out in columns: one that holds a figure, or the headings above such a line."""
-        cells = tuple(_split(self.text, line, _GAP))
+        cells = (
+            tuple(_split(self.text, line, _GAP)) if any(map(self._words(number).count, ("  ", "\t", "...."))) else ()
+        )
         if len(cells) < 2:
             return ()
         if self._has_figure(cells[1:]) and self.open in ("header", "row"):

@@ -18,12 +18,15 @@ _OPTIONAL = re.compile(r"\(([^()]*)\)")
 
 def spellings(phrase: str) -> Iterator[str]:
     """Every phrase that one entry stands for."""
+    if "/" not in phrase and "(" not in phrase:
+        return iter([phrase])
     choices = ([form for choice in word.split("/") for form in _forms(choice)] for word in phrase.split())
     return (" ".join(filter(None, chosen)) for chosen in product(*choices))
 
 
 def _forms(word: str) -> list[str]:
-    parts = _OPTIONAL.split(word)
+    if len(parts := _OPTIONAL.split(word)) == 1:
+        return parts
     return ["".join(chosen) for chosen in product(*(("", part) if i % 2 else (part,) for i, part in enumerate(parts)))]
 
 

@@ -11,7 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 K = TypeVar("K", bound=Hashable)
 
 # Spaces, hyphens, underscores and Markdown's marks only separate: "STR-104", "STR 104" and "**STR** 104" are one name.
-_TOKEN = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|[^\w\s*`\-‐‑\u00ad\u200b]")
+_TOKEN = re.compile(r"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+)*+|[^\w\s*`\-‐‑\u00ad\u200b]")
 _SAME = {"&": "and", "’": "'", "‘": "'", "–": "—"}
 _DIGITS_GO_ON = re.compile(r"[.,]\d|%")
 _DIGITS_BEFORE = re.compile(r"\d[.,]|.?[$€£¥₹]", re.DOTALL)

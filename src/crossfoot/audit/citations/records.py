@@ -25,7 +25,7 @@ _RETIRED = re.compile(r"^[ \t>*_|#-]*+status[*_: |]*+\s*+[-*_\"' ]*+super[sc]ede
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """`keywords` say best what it is about. `superseded_by` is "" when it was replaced by a record that is not named."""
+    """`keywords` say best what it is about. `superseded_by` is "" when the record that replaced it is not named."""
 
     id: str
     title: str

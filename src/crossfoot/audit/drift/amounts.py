@@ -39,7 +39,8 @@ _NUMBER = re.compile(
     r"|(?P<currency>[$€£]|(?:usd|eur|gbp) )?(?:(?P<digits>\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,9})?)(?P<rank>st|nd|rd|th)?"
     rf"|(?P<words>(?:{_WORD})\b(?:[ -](?:(?:hundred|thousand)(?: and\b)?|{_WORD})\b){{0,8}}))"
     rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?(?P<and_half> and a half)?(?: \([^()]{{1,12}}\))?"
-    rf"(?:[ -]?(?:(?:business|working|calendar|banking|consecutive|full|whole) ){{0,2}}(?P<unit>{'|'.join(_UNITS)})s?(?![a-z]))?)"
+    rf"(?:[ -]?(?:(?:business|working|calendar|banking|consecutive|full|whole) ){{0,2}}"
+    rf"(?P<unit>{'|'.join(_UNITS)})s?(?![a-z]))?)"
 )
 
 

@@ -14,7 +14,8 @@ from crossfoot.prose.sentences import Span, sentences
 _DEFINITION_CHARS_MAX = 1_000
 _MARKS = " \t\r\n*_`\"“”'‘’"
 _OPENING = re.compile(
-    r"(?:.{0,80}[,:] )?(?:here |and )?(?:(?:an?|the|our|your|their|its|[\w-]+['’]s|an? [\w-]+['’]s|each|every|any|by|the term) )?",
+    r"(?:.{0,80}[,:] )?(?:here |and )?"
+    r"(?:(?:an?|the|our|your|their|its|[\w-]+['’]s|an? [\w-]+['’]s|each|every|any|by|the term) )?",
     re.I | re.S,
 )
 _ASIDE = re.compile(rf"[{_MARKS}]*+(?:\([^()]{{0,60}}\)|,[^,.]{{1,60}},|here\b|in this \w+)?[{_MARKS}]*+")

@@ -11,7 +11,7 @@ from crossfoot.prose.stems import stem
 
 # A negation is taken to deny this many content words after it.
 _DENIED_WORDS = 2
-# "After refunds" leaves them out and "before refunds" keeps them in, but only against a definition that says so plainly.
+# "After refunds" leaves them out and "before refunds" keeps them in, but only against one that says so plainly.
 _LOOSELY = {"order+": False, "order-": True}
 
 Conflict = tuple[Literal["number", "negation", "opposite"], str, str]

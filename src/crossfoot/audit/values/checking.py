@@ -2,19 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 from crossfoot.audit.documents import EXEMPT, Document, Source, check_scope, read_documents
 from crossfoot.audit.figures import load_figures
 from crossfoot.audit.result import CheckedValue, Scope, Unchecked, ValuesReport
 from crossfoot.audit.values import reasons
-from crossfoot.audit.values.claims import Claim, SentenceReader
+from crossfoot.audit.values.claims import Claim
 from crossfoot.audit.values.comparing import Comparer
-from crossfoot.audit.values.context import scales
 from crossfoot.audit.values.narrative import Narrative
 from crossfoot.audit.values.nearness import nearest_claims
 from crossfoot.audit.values.quantities import Stamp, usual_mark
+from crossfoot.audit.values.reader import SentenceReader
 from crossfoot.audit.values.tokenizer import Tokenizer
 from crossfoot.audit.values.truth import Truth, kinds_in
 from crossfoot.core.figures import Binding, Figures
@@ -24,8 +24,7 @@ from crossfoot.core.files import File, StrPath
 _RIVALS_MAX = 8
 
 
-@dataclass(frozen=True, slots=True)
-class _Verdict:
+class _Verdict(NamedTuple):
     claim: Claim
     binding: Binding
     agrees: bool
@@ -53,7 +52,7 @@ def check_values(
 class _Judge:
     def __init__(self, document: Document, truth: Truth, scope: Scope) -> None:
         self.document, self.truth = document, truth
-        self.comparer = Comparer(truth, scales(document.text))
+        self.comparer = Comparer(truth, document.text)
         tokenizer = Tokenizer(document.text, truth, usual_mark(document.text))
         self.left_out = tokenizer.left_out
         self.title_stamp: Stamp | None = None
@@ -107,6 +106,8 @@ class _Judge:
         bindings = [binding for key in product(subjects, metrics) for binding in self.truth.by_key.get(key, ())]
         doubt = ""
         for axis, named in (("slice", claim.slices), ("period", claim.periods)):
+            if axis not in self.truth.names:
+                continue
             exact = [binding for binding in bindings if getattr(binding, axis) in named]
             general = [binding for binding in bindings if getattr(binding, axis) is None]
             if exact or general or named:

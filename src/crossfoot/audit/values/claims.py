@@ -1,7 +1,6 @@
 """From one sentence to its claims: this figure is said to be that subject's metric."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -10,13 +9,12 @@ from crossfoot.audit.values.context import Frame, Topic, states_loss
 from crossfoot.audit.values.metrics import metric_of
 from crossfoot.audit.values.quantities import Quantity, Stamp
 from crossfoot.audit.values.roles import role
-from crossfoot.audit.values.strands import LISTED, Spot, is_oblique, spots, strands
+from crossfoot.audit.values.strands import LISTED, Spot, is_oblique
 from crossfoot.audit.values.subjects import Choice, subject_of, trailing
-from crossfoot.audit.values.tokenizer import Tokenizer
 from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, holds, only, seek, skip
+from crossfoot.audit.values.truth import Truth
 
-# Grammar is read by looking sideways, so an endless sentence is cut, to keep the time linear.
-SENTENCE_TOKENS_MAX = 160
+ONLY_SUBJECT = "the only one"
 # After one of these, brackets make an aside. After a verb, a colon or nothing, they make the figure negative.
 _HOSTS = (*NAMES, "unknown", "figure", "time", "measure", "filler", "calendar", "holder", "unit")
 
@@ -30,8 +28,7 @@ class Setting(NamedTuple):
     power: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(NamedTuple):
     """Of `subjects` and `metrics`, the first entry is the reading chosen, and the rest are readings that are possible.
 
     A claim that is not `firm` rests on inference, so it is called wrong only if it looks like the true figure.
@@ -53,35 +50,11 @@ class Claim:
     hedged: bool = False
 
 
-class SentenceReader:
-    """Gathers the `claims` of the sentences given to it. Every other figure goes to the tokenizer's `left_out`."""
+class Pairing:
+    """Reads the figures of one sentence, in order."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer, self.truth = tokenizer, tokenizer.truth
-        self.claims: list[Claim] = []
-
-    def read(self, tokens: list[Token], frame: Frame, topic: Topic, setting: Setting) -> list[Token]:
-        """Move the topic on, and give the sentence's main line."""
-        main: list[Token] = []
-        for start in range(0, len(tokens), SENTENCE_TOKENS_MAX):
-            lines = list(strands(tokens[start : start + SENTENCE_TOKENS_MAX]))
-            if lines and not holds(lines[0][0], "metric"):
-                topic.metric = next((t for line, _ in lines for t in line if t.has("metric")), topic.metric)
-            pairing = _Pairing(self.tokenizer, frame, topic, setting)
-            for spot in (spot for line in lines for spot in spots(*line)):
-                found = reasons.DENIED if tokens[-1].word == "?" else pairing.claims(spot)
-                if isinstance(found, str):
-                    self.tokenizer.leave_out([spot.token], found)
-                else:
-                    self.claims += found
-            main = lines[0][0] if lines else []
-            topic.follow(main)
-        return main
-
-
-class _Pairing:
-    def __init__(self, tokenizer: Tokenizer, frame: Frame, topic: Topic, setting: Setting) -> None:
-        self.truth, self.frame, self.topic, self.setting = tokenizer.truth, frame, topic, setting
+    def __init__(self, truth: Truth, frame: Frame, topic: Topic, setting: Setting) -> None:
+        self.truth, self.frame, self.topic, self.setting = truth, frame, topic, setting
         self.taken: set[Token] = set()
 
     def claims(self, spot: Spot) -> list[Claim] | str:
@@ -129,7 +102,7 @@ class _Pairing:
         subjects = [subject for key in metric.token.keys for subject in self.truth.subjects_with.get(key, ())[:2]]
         if len(set(subjects)) != 1 or self.topic.strayed or holds(spot.tokens, "stranger"):
             return None
-        return Choice(Token(0, 0, "", frozenset(), (subjects[0],)), "the only one", firm=False)
+        return Choice(Token(0, 0, "", frozenset(), (subjects[0],)), ONLY_SUBJECT, firm=False)
 
     def _made(
         self, spot: Spot, subject: Choice, metric: Choice, pairs: list[tuple[Token, Token]], in_order: dict[str, Token]
@@ -144,7 +117,7 @@ class _Pairing:
                 self.setting,
                 (owner.keys, *(other.keys for other in subject.others if not subject.token.members)),
                 (measure.keys, *(other.keys for other in metric.others)),
-                "table" if self.setting.in_table else rule,
+                "table" if self.setting.in_table and subject.rule != ONLY_SUBJECT else rule,
                 firm=subject.firm and metric.firm and not _is_doubtful(spot),
                 inherited=subject.token not in spot.tokens and subject.rule != "in order" and not self.setting.in_table,
                 slices=slice_.keys if slice_ else (),

@@ -1,11 +1,11 @@
 """Whether a figure, as it is shown, is a true value."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
 from decimal import Decimal
 from functools import cached_property
 
 from crossfoot.audit.values.claims import Claim
+from crossfoot.audit.values.context import scales
 from crossfoot.audit.values.truth import Truth, kinds_in
 from crossfoot.core.figures import Binding
 
@@ -20,10 +20,13 @@ Reading = tuple[Decimal, Decimal]
 
 
 class Comparer:
-    """`powers` are the scales that the document declares somewhere, as "in thousands" does."""
+    def __init__(self, truth: Truth, text: str) -> None:
+        self.truth, self.text = truth, text
 
-    def __init__(self, truth: Truth, powers: Collection[int]) -> None:
-        self.truth, self.powers = truth, powers
+    @cached_property
+    def powers(self) -> list[int]:
+        """The scales that the document declares somewhere, as "in thousands" does."""
+        return scales(self.text)
 
     def readings(self, claim: Claim, metric: str) -> list[Reading]:
         """Each value that the figure may stand for, with half of its last digit's worth. The plainest comes first."""
@@ -37,6 +40,10 @@ class Comparer:
 
     def agrees(self, claim: Claim, binding: Binding) -> bool:
         """Whether it is the true value rounded to the digits shown. A tie may be rounded either way."""
+        quantity = claim.quantity
+        is_plain = not (quantity.sign or quantity.bracketed or quantity.power or claim.loss or claim.setting.power)
+        if is_plain and quantity.shown == binding.value:
+            return True
         return any(abs(value - binding.value) <= half for value, half in self.readings(claim, binding.metric))
 
     def resembles(self, claim: Claim, binding: Binding) -> bool:

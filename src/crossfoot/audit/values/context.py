@@ -15,7 +15,8 @@ STRANGER = Token(0, 0, "", tagged("subject"))
 
 _MONEY = r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|cad|aud|chf))"
 _SCALE = re.compile(
-    r"(?<![\d.,] )(?<![\d.,])(?:(?P<word>(?:thousand|million|billion)s|000['’]?s?|bps|basis points|%|per ?cent|pct)"
+    r"(?=[$€£¥₹(,%0]|\b[tmbpuegcaik])(?<![\d.,] )(?<![\d.,])"
+    r"(?:(?P<word>(?:thousand|million|billion)s|000['’]?s?|bps|basis points|%|per ?cent|pct)"
     rf"|(?:{_MONEY} ?|\(|, |\bin )(?P<short>k|m|mm|mn|bn?|thousand|million|billion)|\b(?P<prefix>[km]){_MONEY})"
     r"(?![^\W_]|[.,]\d)",
     re.IGNORECASE,
@@ -29,7 +30,7 @@ def scales(text: str) -> list[int]:
     return list(dict.fromkeys(-4 if word.startswith(("bp", "ba")) else _POWERS[word[0]] for word in written))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Frame:
     """What the labels above a figure say. It is `exact` when the label that names the metric says nothing else."""
 
@@ -41,6 +42,8 @@ class Frame:
     loss: bool = False
 
     def under(self, outer: "Frame") -> "Frame":
+        if self is NO_FRAME:
+            return outer
         role = self.role or (None if self.current else outer.role)
         measured = self if "metric" in self.names else outer
         return Frame(
@@ -48,8 +51,13 @@ class Frame:
         )
 
 
+NO_FRAME = Frame()
+
+
 def frame(tokens: list[Token], *, cell: bool = False) -> Frame:
     """Read a label. In a table's `cell` every word counts, so "vs budget" is a difference and not a mere aside."""
+    if not tokens:
+        return NO_FRAME
     counted = [token for index, token in enumerate(tokens) if cell or not is_oblique(tokens, index)]
     names = {}
     for axis in NAMES:
@@ -112,15 +120,20 @@ class Topic:
 
     def follow(self, tokens: list[Token]) -> None:
         """Take in a sentence that has been read."""
-        places = [index for index, token in enumerate(tokens) if token.has("subject")]
+        places, metrics, members = [], [], dict[tuple[str, ...], Token]()
+        for index, token in enumerate(tokens):
+            if "subject" in token.tags:
+                places.append(index)
+                members.update((member.keys, member) for member in token.members or (token,) if member.keys)
+            elif token.keys and "metric" in token.tags:
+                metrics.append(token)
+            elif token.keys:
+                self.qualifiers["slice" if "slice" in token.tags else "period"] = token
         self._follow_subject(tokens, places)
-        members = {m.keys: m for index in places for m in tokens[index].members or (tokens[index],) if m.keys}
         if len(members) > 1 or (members and not any(token.keys in members for token in self.mentioned)):
             self.mentioned = list(members.values())
-        self.seen |= members.keys()
-        if metrics := [token for token in tokens if token.has("metric") and token.keys]:
-            self.metric = as_list(metrics)
-        self.qualifiers |= {axis: token for token in tokens for axis in ("slice", "period") if axis in token.tags}
+        self.seen.update(members)
+        self.metric = as_list(metrics) if metrics else self.metric
 
     def _follow_subject(self, tokens: list[Token], places: list[int]) -> None:
         main = [index for index in places if not is_oblique(tokens, index)]

@@ -5,9 +5,10 @@ from itertools import groupby
 
 from crossfoot.audit.documents import Document
 from crossfoot.audit.values import reasons
-from crossfoot.audit.values.claims import SentenceReader, Setting
-from crossfoot.audit.values.context import STRANGER, Frame, Topic, frame
+from crossfoot.audit.values.claims import Setting
+from crossfoot.audit.values.context import NO_FRAME, STRANGER, Frame, Topic, frame
 from crossfoot.audit.values.quantities import Stamp
+from crossfoot.audit.values.reader import SentenceReader
 from crossfoot.audit.values.tables import read_table
 from crossfoot.audit.values.tokens import Token, holds
 from crossfoot.prose.blocks import Block
@@ -41,7 +42,8 @@ class Narrative:
         self.document, self.reader = document, reader
         self.title_stamp: Stamp | None = None
         self._headings, self._items = _Outline(), _Outline()
-        self._lead_in = Frame()
+        self._lead_line: list[Token] = []
+        self._lead_has_colon = False
         self._topic = Topic()
 
     def read(self) -> None:
@@ -55,7 +57,7 @@ class Narrative:
 
     @property
     def _section(self) -> Frame:
-        return self._headings.over(Frame())
+        return self._headings.over(NO_FRAME)
 
     def _code(self, block: Block) -> None:
         self.reader.tokenizer.pass_over(Span(block.start, block.end), reasons.CODE)
@@ -65,28 +67,30 @@ class Narrative:
         if self._headings.close(block.level) or len(self._topic.seen) > 1:
             self._topic = Topic()
         self._items.close(0)
-        self._lead_in, self._topic.metric = Frame(), None
+        self._lead_line, self._topic.metric = [], None
         own = frame(self._sentences(block, replace(self._section, role=None)))
         if block is self.document.blocks[0]:
             self.title_stamp, own = own.stamp, replace(own, stamp=None, role=None)
-        self._headings.open(block.level, own, Frame())
+        self._headings.open(block.level, own, NO_FRAME)
 
     def _paragraph(self, block: Block) -> None:
         self._items.close(0)
         # Prose under "Budget" may well state the actual figure, where a list or a table would not.
-        section = self._section if self._section.role == reasons.EARLIER else replace(self._section, role=None)
-        last = self._sentences(block, section)
-        own, written = frame(last), self.document.text[block.start : block.end]
-        introduces = written.rstrip("*_").endswith(":") or not holds(last, "verb")
-        if introduces and not holds(last, "figure"):
-            self._lead_in = own
-        else:
-            # A sentence with figures of its own passes on its names, but not its time or its role.
-            self._lead_in = Frame({axis: name for axis, name in own.names.items() if not name.members}, exact=False)
+        section = self._section if self._section.role in (None, reasons.EARLIER) else replace(self._section, role=None)
+        self._lead_line = self._sentences(block, section)
+        self._lead_has_colon = self.document.text[block.start : block.end].rstrip("*_").endswith(":")
+
+    def _lead_in(self) -> Frame:
+        """What the last sentence before a list or a table says of it, under the section's headings."""
+        own = frame(self._lead_line)
+        if holds(self._lead_line, "figure") or (holds(self._lead_line, "verb") and not self._lead_has_colon):
+            # A sentence that stands by itself passes on its names, but not its time or its role.
+            own = Frame({axis: name for axis, name in own.names.items() if not name.members}, exact=False)
+        return own.under(self._section)
 
     def _item(self, block: Block) -> None:
         follows_subject = self._items.close(block.level)
-        outer = self._lead_in.under(self._section)
+        outer = self._lead_in()
         above = self._items.over(outer)
         last = self._sentences(block, above)
         own = frame(last)
@@ -107,8 +111,8 @@ class Narrative:
         return last
 
     def _table(self, rows: list[Block]) -> None:
-        outer = self._items.over(self._lead_in.under(self._section))
+        outer = self._items.over(self._lead_in())
         if "subject" not in outer.names and self._topic.subject and len(self._topic.seen) < 2:
             outer = Frame({"subject": self._topic.subject}).under(outer)
         read_table(rows, outer, self.reader)
-        self._lead_in, self._topic.metric = Frame(), None
+        self._lead_line, self._topic.metric = [], None

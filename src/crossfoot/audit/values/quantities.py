@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -31,11 +30,14 @@ _DIGITS = (
     r"|\d++(?:[.,]\d++)*+|\.\d++"
 )
 _NUMBER = re.compile(
-    rf"(?<![^\W_])(?:(?P<time>{_YEAR}[-/][01]\d(?:[-/][0-3]\d)?\b|(?:{_DAY} (?:of )?)?{_MONTH}(?:\.? {_DAY})?"
+    # The lookahead only saves time: it turns away a plain lower-case word at once.
+    r"(?<![^\W_])(?!\s|[a-z]++(?![-‑_@]?\d|[A-Z]|[ -]quarter))"
+    rf"(?:(?P<time>{_YEAR}[-/][01]\d(?:[-/][0-3]\d)?\b|(?:{_DAY} (?:of )?)?{_MONTH}(?:\.? {_DAY})?"
     rf"(?:,? {_YEAR}|[-'’]\d\d{_ALONE})?|(?:[QH][1-4]\b|(?i:first|second|third|fourth)[ -]quarter)"
     rf"(?:(?: of)? (?:FY ?)?{_YEAR}| FY\d\d\b)?|(?:FY|CY) ?(?:\d\d){{1,2}}(?:[/–-]\d\d)?\b"
     rf"|[0-3]?\d/[0-3]?\d/(?:\d\d){{1,2}}\b|{_YEAR}(?:[/–-]\d\d{_ALONE}|[ -]Q[1-4])?(?! (?:{_CODES})\b))"
-    rf"|(?P<id>[0-3]?\d/[0-3]?\d{_ALONE}|\d\d?:\d\d\b|\d++(?:st|nd|rd|th)\b|\d{{1,4}}\.\d\d?(?:\.\d++)++|[#§@] ?\d[\w.-]*"
+    rf"|(?P<id>[0-3]?\d/[0-3]?\d{_ALONE}|\d\d?:\d\d\b|\d++(?:st|nd|rd|th)\b|\d{{1,4}}\.\d\d?(?:\.\d++)++"
+    rf"|[#§@] ?\d[\w.-]*"
     rf"|0\d++(?:-\d++)*+(?![.,]\d)|\d++(?:-\d++){{2,}}+|\d++-(?!(?:million|billion))[^\W\d_]++"
     rf"|(?!(?:{_CODES})\d)[^\W\d_]++[-‑_@]?\d++(?:[^\W_]|[-._]\d)*+)"
     rf"|(?P<open>\((?=[^()]{{1,40}}\)))?(?P<sign>(?<![%)])[-−–+](?=[^\s-]))?"
@@ -59,8 +61,7 @@ class Stamp(NamedTuple):
     day: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Quantity:
+class Quantity(NamedTuple):
     """`shown` keeps the digits as written, so that its exponent is the precision. `power` is None without a scale."""
 
     start: int

@@ -41,19 +41,18 @@ def _range(spot: Spot) -> str | None:
         low -= 2
     joint = spot.before if low < spot.first else spot.after
     high = spot.first if low < spot.first else skip(tokens, spot.last + 1, 1, "unit") + 1
-    if at(tokens, high).quantity and _joins_a_range(tokens, low, joint, high):
+    if at(tokens, high).quantity and _joins_a_range(tokens, low, joint):
         return reasons.RANGE
     named_after = spot.after.has("range") and spot.after.word not in ("±", "between")
     return reasons.RANGE if named_after or _opens_a_range(tokens, low) else None
 
 
-def _joins_a_range(tokens: list[Token], low: int, joint: Token, high: int) -> bool:
-    one, other = tokens[low].quantity, tokens[high].quantity
-    if joint.word == "—" and one and other:
-        return other.start - one.end == 1 or one.shown < other.shown < 3 * one.shown
+def _joins_a_range(tokens: list[Token], low: int, joint: Token) -> bool:
+    if joint.word != "to":
+        return joint.has("span")
     # "$40 to $50" is a range, unless something moved: "rose $40 to $50", "went from $40 to $50".
     lead = tokens[seek(tokens, low, -1, *BREAKS) + 1 : low]
-    return joint.word == "to" and not any(token.has("move") or token.word in ("by", "from") for token in lead)
+    return not any(token.has("move") or token.word in ("by", "from") for token in lead)
 
 
 def _opens_a_range(tokens: list[Token], index: int) -> bool:

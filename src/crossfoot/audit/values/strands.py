@@ -86,6 +86,9 @@ def as_list(named: list[Token]) -> Token:
 
 def strands(tokens: list[Token], lead: tuple[Token, ...] = ()) -> Iterator[tuple[list[Token], int]]:
     """The main line, then each aside, with the offset in the text at which its own tokens begin."""
+    if not lead and not holds(tokens, "pause", "mark", "stranger"):
+        yield from [(tokens, tokens[0].start)] if tokens else []
+        return
     main, asides = _without_asides(tokens)
     if main:
         yield _listed(_with_strangers([*lead, *main])), main[0].start

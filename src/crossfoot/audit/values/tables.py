@@ -1,11 +1,14 @@
 """Reading a table by row and column: each cell is a short sentence under the labels that cross at it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from crossfoot.audit.values import reasons
-from crossfoot.audit.values.claims import SENTENCE_TOKENS_MAX, SentenceReader, Setting
-from crossfoot.audit.values.context import STRANGER, Frame, Topic, frame, scales
+from crossfoot.audit.values.claims import Setting
+from crossfoot.audit.values.context import NO_FRAME, STRANGER, Frame, Topic, frame, scales
+from crossfoot.audit.values.reader import SENTENCE_TOKENS_MAX, SentenceReader
 from crossfoot.audit.values.strands import strands
 from crossfoot.audit.values.tokenizer import Tokenizer
 from crossfoot.audit.values.tokens import Token, holds
@@ -16,8 +19,7 @@ from crossfoot.prose.sentences import Span
 _FIGURE_CELL_TOKENS_MAX = 8
 
 
-@dataclass(frozen=True, slots=True)
-class _Cell:
+class _Cell(NamedTuple):
     start: int
     tokens: list[Token]
     frame: Frame
@@ -33,7 +35,7 @@ class _Cell:
         return not known and self.has("unknown", "outsider", "id")
 
 
-_BLANK = _Cell(0, [], Frame())
+_BLANK = _Cell(0, [], NO_FRAME)
 
 
 def read_table(rows: list[Block], outer: Frame, reader: SentenceReader) -> None:
@@ -63,14 +65,19 @@ def read_table(rows: list[Block], outer: Frame, reader: SentenceReader) -> None:
 def _cell(span: Span, tokenizer: Tokenizer) -> _Cell:
     tokens = tokenizer.read(span)
     if not tokens or (len(tokens) == 1 and tokens[0].quantity):
-        return _Cell(span.start, tokens, _BLANK.frame)
-    main = next(strands(tokens[:SENTENCE_TOKENS_MAX]), ([], 0))[0]
-    return _Cell(span.start, tokens, frame(main, cell=True), next(iter(scales(span.of(tokenizer.text))), None))
+        return _Cell(span.start, tokens, NO_FRAME)
+    return _Cell(span.start, tokens, *_as_label(tuple(tokens[:SENTENCE_TOKENS_MAX]), span.of(tokenizer.text)))
+
+
+@lru_cache(maxsize=256)
+def _as_label(tokens: tuple[Token, ...], written: str) -> tuple[Frame, int | None]:
+    main, _ = next(strands(list(tokens)), ([], 0))
+    return frame(main, cell=True), next(iter(scales(written)), None)
 
 
 def _read_row(cells: list[_Cell], header: list[_Cell], outer: Frame, setting: Setting, reader: SentenceReader) -> None:
     labels = list(_labels(cells))
-    across = _BLANK.frame
+    across = NO_FRAME
     for label in labels:
         across = label.frame.under(across)
     for column, cell in enumerate(cells):

@@ -9,7 +9,7 @@ from operator import attrgetter
 from crossfoot.audit.markup import inline_markup
 from crossfoot.audit.values import reasons
 from crossfoot.audit.values.quantities import Label, Quantity, numbers
-from crossfoot.audit.values.tokens import EDGE, Token, tagged
+from crossfoot.audit.values.tokens import EDGE, Token, holds, tagged
 from crossfoot.audit.values.truth import Truth, kinds_in, vocabulary
 from crossfoot.prose.names import Words
 from crossfoot.prose.sentences import Span
@@ -28,6 +28,7 @@ _WHICH_TIME = {"last": "earlier", "next": "target"}
 _TRAITS = frozenset({"outflow", "ratio", "label", "sample", "call", "count", "dealing"})
 # A sentence's first word has a capital whatever it is. With one of these endings it is taken for a common word.
 _COMMON_ENDINGS = ("ed", "ing", "al", "er", "est", "s")
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 _START = attrgetter("start")
 
 
@@ -37,6 +38,7 @@ class Tokenizer:
     def __init__(self, text: str, truth: Truth, mark: Mark) -> None:
         self.text, self.truth, self.mark = text, truth, mark
         self.left_out: list[tuple[int, int, str]] = []
+        self._without_numbers: dict[str, list[Token]] = {}
 
     def leave_out(self, tokens: Iterable[Token], why: str) -> None:
         self.left_out += ((token.start, token.end, why) for token in tokens if token.quantity)
@@ -46,8 +48,17 @@ class Tokenizer:
         self.left_out += ((number.start, number.end, why) for number in found if isinstance(number, Quantity))
 
     def read(self, span: Span) -> list[Token]:
-        if _PLAIN_AMOUNT.fullmatch(self.text, *span):
+        written = self.text[span.start : span.end]
+        if _PLAIN_AMOUNT.fullmatch(written):
             return [self._number(number) for number in numbers(self.text, *span, self.mark)]
+        if (tokens := self._without_numbers.get(written)) is None:
+            left_out, tokens = len(self.left_out), self._cut(span)
+            # Only a number's place is ever reported, so words that come again can keep the offsets that they had.
+            if left_out == len(self.left_out) and not holds(tokens, "figure"):
+                self._without_numbers[written] = tokens
+        return tokens
+
+    def _cut(self, span: Span) -> list[Token]:
         cut = Words(self.text, *span)
         tokens = _apart([*self._markup(span), *self._names(cut), *self._signs(span)])
         ends, starts = [span.start, *(token.end for token in tokens)], [*(token.start for token in tokens), span.end]
@@ -63,7 +74,7 @@ class Tokenizer:
                 written = self.text[start:end]
                 # The department "IT" is not the pronoun, nor the store "A" the article.
                 if len(written) > 2 or written.isupper() or not kinds_in(written):
-                    tokens.append(Token(start, end, written.lower(), tagged(axis), keys))
+                    tokens.append(Token(start, end, written.lower() * (axis != "subject"), tagged(axis), keys))
         return tokens
 
     def _markup(self, span: Span) -> Iterable[Token]:
@@ -91,11 +102,11 @@ class Tokenizer:
     def _number(self, number: Quantity | Label) -> Token:
         written = self.text[number.start : number.end]
         if isinstance(number, Quantity):
-            return Token(number.start, number.end, written, tagged("figure"), quantity=number)
+            return Token(number.start, number.end, written.translate(_AS_ZEROS), tagged("figure"), (), number)
         if not written.replace(" ", "").replace("-", "").isalpha():
             self.left_out.append((number.start, number.end, reasons.LABEL))
         tags = tagged("time") if number.stamp else tagged("id", "stranger") if written[0].isupper() else tagged("id")
-        return Token(number.start, number.end, written, tags, stamp=number.stamp)
+        return Token(number.start, number.end, written if number.stamp else "", tags, stamp=number.stamp)
 
     def _words(self, cut: Words, taken: list[Token]) -> list[Token]:
         """The words outside the tokens taken. A capitalised unknown word may be the name of a `stranger`."""
@@ -124,8 +135,16 @@ class Tokenizer:
             elif token.tags and token.word not in _SILENT:
                 if token.stamp and last.word in _WHICH_TIME:
                     token.tags |= {_WHICH_TIME[joined.pop().word]}
+                if token.quantity and last.word == "—" and len(joined) > 1 and _is_a_range(joined[-2], token):
+                    last.tags |= {"span"}
                 joined.append(last := token)
         return joined
+
+
+def _is_a_range(low: Token, high: Token) -> bool:
+    """Two figures round a dash are a range when nothing but the dash parts them, or when they are of a size."""
+    one, other = low.quantity, high.quantity
+    return bool(one and other and (other.start - one.end == 1 or one.shown < other.shown < 3 * one.shown))
 
 
 def _goes_on_naming(subject: Token, token: Token) -> bool:

@@ -12,7 +12,10 @@ BREAKS = ("stop", "pause")
 
 @dataclass(slots=True, eq=False)
 class Token:
-    """A name has the `keys` that it may stand for, and none if it is a stranger's. A list of names has `members`."""
+    """A name has the `keys` that it may stand for, and none if it is a stranger's. A list of names has `members`.
+
+    `word` is the text as it is compared: blank for a subject or an id, and with zeros for a figure's digits.
+    """
 
     start: int
     end: int

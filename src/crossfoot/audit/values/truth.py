@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from functools import lru_cache
 
 from crossfoot.audit.values.quantities import Quantity
@@ -36,6 +35,11 @@ class Truth:
             self.by_key[binding.subject, binding.metric].append(binding)
             self.by_metric[binding.metric].append(binding)
         self._largest = {metric: max(abs(b.value) for b in bound) for metric, bound in self.by_metric.items()}
+        self._rates = {
+            metric
+            for metric, largest in self._largest.items()
+            if 0 < largest <= _RATE_MAX or (largest <= 100 and "ratio" in kinds_in(metric))
+        }
         self.subjects_with = {m: tuple(dict.fromkeys(b.subject for b in bound)) for m, bound in self.by_metric.items()}
         self.names: dict[str, Names[str]] = {}
         for axis in AXES:
@@ -49,8 +53,7 @@ class Truth:
         return any(self._suits(metric, quantity) for metric in metrics)
 
     def is_rate(self, metric: str) -> bool:
-        largest = self._largest.get(metric, Decimal(0))
-        return 0 < largest <= _RATE_MAX or (largest <= 100 and "ratio" in kinds_in(metric))
+        return metric in self._rates
 
     def is_in_points(self, metric: str) -> bool:
         """Whether a rate is bound as 12.5 although it should be bound as 0.125."""
@@ -62,7 +65,7 @@ class Truth:
         if quantity.unit == "rate":
             return self.is_rate(metric)
         if quantity.unit == "money" and self.is_rate(metric):
-            return "ratio" not in kinds_in(metric) and quantity.shown.scaleb(quantity.power or 0) <= 10 * _RATE_MAX
+            return "ratio" not in kinds_in(metric) and quantity.shown < 100 and (quantity.power or 0) <= 0
         return True
 
 
