@@ -1,0 +1,112 @@
+"""From the chances that the model gives each passage of a note to its verdicts: hold, review or nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from crossfoot.core.money import to_decimal
+from crossfoot.fund.model import Note, Period
+from crossfoot.fund.notes.identity import Roster
+from crossfoot.fund.notes.network import Chances, chances
+from crossfoot.fund.notes.passages import Passage, View, is_unreadable, passages
+from crossfoot.fund.notes.reader import Verdict
+from crossfoot.fund.notes.tokens import Calendar, Token, legible, tokenise
+
+_HOLD_CHANCE_MIN = 0.7
+_REVIEW_CHANCE_MIN = 0.2
+_CONFIDENCE_MAX = 0.99
+_WORDS_SHOWN_MAX = 6
+# A hold needs one of these in its passage, whatever the model thinks: there must be words to point to.
+_GROUNDS = frozenset(
+    {"offset", "offsetting", "taken", "take", "forgone", "against", "in_exchange", "journal", "credit", "owed", "claim"}
+)
+_TELLING = _GROUNDS | {"cleared", "part", "remainder"}
+_SETTLEMENT = "set against something owed to the store"
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    note: Note
+    text: str
+    passages: Sequence[Passage]
+    unreadable: bool
+
+
+def judge(periods: Sequence[Period], notes: Sequence[Sequence[Note]]) -> list[list[Verdict]]:
+    """The verdicts on the given notes of each period."""
+    readings = [list(_read(period, its)) if its else [] for period, its in zip(periods, notes, strict=True)]
+    scored = chances([passage.view for its in readings for reading in its for passage in reading.passages])
+    return [[verdict for reading in its for verdict in _verdicts(reading, scored)] for its in readings]
+
+
+def _read(period: Period, notes: Sequence[Note]) -> Iterator[_Reading]:
+    roster = Roster({store.id: store.franchisee for store in period.stores})
+    calendar = Calendar(period.start, period.end)
+    remitted: defaultdict[Decimal, list[str]] = defaultdict(list)
+    for cents, store in dict.fromkeys((receipt.remitted_cents, receipt.store) for receipt in period.receipts):
+        remitted[to_decimal(cents, period.charter.currency)].append(store)
+    for note in notes:
+        text = legible(note.text)
+        tokens = tokenise(text, roster.find(text), calendar)
+        yield _Reading(note, text, list(passages(text, tokens, note.store, remitted)), is_unreadable(text, tokens))
+
+
+def _verdicts(reading: _Reading, scored: Mapping[View, Chances]) -> Iterator[Verdict]:
+    held: dict[str, Passage] = {}
+    doubted: dict[tuple[str, ...], Passage] = {}
+    for passage in sorted(reading.passages, key=lambda passage: scored[passage.view].clean):
+        if _holds(reading, passage, scored[passage.view]):
+            held.setdefault(passage.stores[0], passage)
+        elif 1 - scored[passage.view].clean >= _REVIEW_CHANCE_MIN:
+            doubted.setdefault(passage.stores, passage)
+
+    for store, passage in held.items():
+        confidence = min(round(scored[passage.view].settled, 2), _CONFIDENCE_MAX)
+        reason = f"The note records that the contribution was {_SETTLEMENT}."
+        yield Verdict(reading.note, "settled", (store,), confidence, reason, _words(reading.text, passage.tokens))
+    if reading.unreadable:
+        stores = dict.fromkeys(store for passage in reading.passages for store in passage.stores if store not in held)
+        reason = "The note could not be understood. It may be in another language, and may record a settlement."
+        yield Verdict(reading.note, "unsure", tuple(stores), 0, reason)
+        return
+    for stores, passage in doubted.items():
+        # A doubt about who is meant is answered when the note goes on to say.
+        answered = any(store in held for store in stores) if stores else held or len(doubted) > 1
+        if not answered:
+            chance = scored[passage.view]
+            words = _words(reading.text, passage.tokens)
+            yield Verdict(reading.note, "unsure", stores, round(chance.settled, 2), _doubt(passage, chance), words)
+
+
+def _holds(reading: _Reading, passage: Passage, chance: Chances) -> bool:
+    return (
+        chance.settled >= _HOLD_CHANCE_MIN
+        and passage.pinned
+        and passage.complete
+        and any(_GROUNDS.intersection(token.concepts) for token in passage.tokens)
+        and not is_unreadable(reading.text, passage.tokens)
+    )
+
+
+def _doubt(passage: Passage, chance: Chances) -> str:
+    if chance.partial > chance.settled:
+        return f"The note may record that part of a contribution was {_SETTLEMENT}."
+    doubt = f"The note may record that a contribution was {_SETTLEMENT}"
+    if len(passage.stores) > 1:
+        return f"{doubt}, and could mean any of {len(passage.stores)} stores."
+    return f"{doubt}." if passage.stores else f"{doubt}, and names none of this period's stores."
+
+
+def _words(text: str, tokens: Sequence[Token]) -> tuple[str, ...]:
+    """The passage's phrases of setting off and of owing, as they were written."""
+    spans: list[list[int]] = []
+    joined = False
+    for token in tokens:
+        telling = bool(_TELLING.intersection(token.concepts))
+        if telling and joined:
+            spans[-1][1] = token.end
+        elif telling:
+            spans.append([token.start, token.end])
+        joined = telling
+    return tuple(dict.fromkeys(text[start:end] for start, end in spans))[:_WORDS_SHOWN_MAX]

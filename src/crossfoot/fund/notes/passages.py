@@ -1,0 +1,125 @@
+"""The questions that a note poses: one for each store in it, at each place where the note could have ended.
+
+A passage is judged without what follows it, and a store's worst passage decides. So no words added after a recorded
+settlement can take it back, whatever the model would make of them.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby
+
+from crossfoot.fund.notes.english import is_english
+from crossfoot.fund.notes.lexicon import lexicon
+from crossfoot.fund.notes.tokens import STORE, SUM, Token
+
+View = tuple[tuple[str, tuple[str, ...]], ...]
+"""What the model is shown: each word with its concepts, and no name, date or figure."""
+
+_PASSAGE_TOKENS_MAX = 96
+_UNBROKEN_TOKENS_MAX = 64
+_STRANGE_SHARE_MIN = 0.4
+_STRANGE_WORD_CHARS_MIN = 5
+_STOPS = frozenset(".!;—([{<")
+_SILENT_ENDINGS = _STOPS | frozenset(',:"')
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """`stores` is who is asked about: several if a franchisee has several, and none if the passage names none.
+
+    A passage is `pinned` when it surely means that one store. It is `complete` when it does not end at a mere comma.
+    """
+
+    tokens: Sequence[Token]
+    view: View
+    stores: tuple[str, ...]
+    pinned: bool
+    complete: bool
+
+
+def passages(
+    text: str, tokens: Sequence[Token], row: str | None, remitted: Mapping[Decimal, Sequence[str]]
+) -> Iterator[Passage]:
+    """`row` is the store on whose row the note stands, and `remitted` gives the stores that remitted each sum."""
+    for end, complete in _endings(text, tokens).items():
+        part = tokens[max(0, end - _PASSAGE_TOKENS_MAX) : end]
+        for stores, pinned in _subjects(part, row, remitted).items():
+            opening = "<row>" if stores == (row,) else "<note>" if stores or _names_a_store(part) else "<anyone>"
+            view = ((opening, ()), *((_shown(token, stores, remitted), token.concepts) for token in part))
+            yield Passage(part, view, stores, pinned, complete)
+
+
+def _endings(text: str, tokens: Sequence[Token]) -> dict[int, bool]:
+    endings: dict[int, bool] = {}
+    last = 0
+    for at, token in enumerate([*tokens, None]):
+        complete = token is None or _breaks_off(text, token) or (at > 0 and tokens[at - 1].word == "?")
+        if complete or (token and token.word == ",") or at - last >= _UNBROKEN_TOKENS_MAX:
+            end = last = at
+            while end and tokens[end - 1].word in _SILENT_ENDINGS:
+                end -= 1
+            if end:
+                endings[end] = complete or endings.get(end, False)
+    return endings
+
+
+def _breaks_off(text: str, token: Token) -> bool:
+    if token.word in _STOPS or (token.opens_phrase and "afterthought" in token.concepts):
+        return True
+    return token.word in lexicon().openers and text[token.start : token.end].istitle()
+
+
+def _names_a_store(tokens: Sequence[Token]) -> bool:
+    return any(token.word == STORE for token in tokens)
+
+
+def _subjects(
+    tokens: Sequence[Token], row: str | None, remitted: Mapping[Decimal, Sequence[str]]
+) -> dict[tuple[str, ...], bool]:
+    named = [token.stores for token in tokens if token.word == STORE]
+    paid = [tuple(remitted[token.value]) for token in tokens if token.value is not None and token.value in remitted]
+    singled_out = {row, *(stores[0] for stores in (*named, *paid) if len(stores) == 1)}
+    subjects = {(row,): True} if row else {}
+    for stores in named:
+        # A franchisee with several stores means the one that the passage singles out.
+        meant = tuple(store for store in stores if store in singled_out)
+        subjects |= {(store,): True for store in meant} if meant else {stores: False}
+        if meant and meant != stores and any("several" in token.concepts for token in tokens):
+            subjects[tuple(store for store in stores if store not in meant)] = False
+    for stores in paid:
+        if not row and not any(store in subject for subject in subjects for store in stores):
+            subjects[stores] = len(stores) == 1 and not named
+    return subjects or {(): False}
+
+
+def _shown(token: Token, stores: Collection[str], remitted: Mapping[Decimal, Sequence[str]]) -> str:
+    if token.word == STORE:
+        meant = any(store in stores for store in token.stores) if stores else not token.stores
+        return "<this>" if meant else "<other>"
+    if token.word == SUM and token.value is not None:
+        return "<amount>" if any(store in stores for store in remitted.get(token.value, ())) else SUM
+    return token.word
+
+
+def is_unreadable(text: str, tokens: Sequence[Token]) -> bool:
+    """Whether so much of a sentence is not English that the model's answer would mean nothing."""
+    sentences = [list(part) for _, part in groupby(tokens, lambda token: token.word in ".;!?")]
+    for sentence in sentences:
+        words = [token for token in sentence if token.word.isalpha()]
+        strange = sum(_strangeness(text, token) for token in words)
+        if strange >= _STRANGE_SHARE_MIN * len(words) and strange >= (1 if len(words) <= 2 else 1.5):
+            return True
+    return False
+
+
+def _strangeness(text: str, token: Token) -> float:
+    """An unknown word counts for half when it may be a name or an abbreviation."""
+    if token.word in lexicon().foreign:
+        return 0.75
+    if is_english(token.word):
+        return 0
+    if not token.word.isascii():
+        return 1 if token.word[0] < "\u2e80" else len(token.word)  # Past here, scripts put no spaces between words.
+    is_name = token.start > 0 and text[token.start : token.end].istitle()
+    return 0.45 if is_name or len(token.word) < _STRANGE_WORD_CHARS_MIN else 1
