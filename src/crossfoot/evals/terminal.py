@@ -24,7 +24,8 @@ _LISTED_MAX = 20
 
 
 def _rate(rate: Rate) -> str:
-    interval = "" if rate.low is None else f" ({rate.low:.0%} to {rate.high:.0%})"
+    percent = f".{min(len(str(rate.of // 10)) - 1, 2)}%"  # Enough digits for one case to show.
+    interval = "" if rate.low is None else f" ({rate.low:{percent}} to {rate.high:{percent}})"
     return f"{rate.count:,} of {rate.of:,}{interval}"
 
 

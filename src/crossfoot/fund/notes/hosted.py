@@ -3,14 +3,15 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from crossfoot.core.money import money
 from crossfoot.fund.model import Note, Period
+from crossfoot.fund.notes.identity import Roster
 from crossfoot.fund.notes.local import LocalReader
-from crossfoot.fund.notes.masking import PLACEHOLDER, Mask
+from crossfoot.fund.notes.masking import Mask
 from crossfoot.fund.notes.reader import NoteReader, Verdict
 from crossfoot.fund.notes.routine import is_routine
 from crossfoot.llm.client import Client, Reply
@@ -21,6 +22,7 @@ _CONFIDENCE_MIN = 0.5
 _CONFIDENCE_MAX = 0.99
 _STORES_SHOWN_MAX = 50
 _REASON_CHARS_MAX = 300
+_CURRENCY_SIGN = re.compile("[$€£¥₹]")
 
 _INSTRUCTIONS = """\
 You read one note from the papers of a franchise advertising fund. Each store owes the fund a contribution for the \
@@ -65,34 +67,26 @@ class _Question:
     possible: tuple[str, ...]
 
 
-class _Roster:
-    """A period's stores, found by the ways that a note refers to one: its id or number, its franchisee, its amount."""
+class _Asker:
+    """Words a period's questions. A note refers to a store by its id, its franchisee or the amount that it remitted."""
 
     def __init__(self, period: Period) -> None:
         self._period, self._mask = period, Mask(period.stores)
+        self._roster = Roster({store.id: store.franchisee for store in period.stores})
         self._franchisees = {store.id: self._mask.hide(store.franchisee) for store in period.stores}
-        self._owned: defaultdict[str, list[str]] = defaultdict(list)
         self._remitted: defaultdict[str, list[str]] = defaultdict(list)
-        names = []
-        for store, franchisee in self._franchisees.items():
-            self._owned[franchisee].append(store)
-            names += [(name, store) for name in (store, *re.findall(r"\d+$", store))]
         for receipt in period.receipts:
-            amount = money(receipt.remitted_cents, period.charter.currency)
-            self._remitted[receipt.store].append(amount)
-            names += [(amount, receipt.store), (amount.replace(",", ""), receipt.store)]
-        self._names = Names(names)
-
-    def _mentions(self, hidden: str) -> Iterator[Sequence[str]]:
-        """For each reference in a masked note, the stores that it could mean."""
-        for mention in self._names.find(re.sub(rf"{PLACEHOLDER.pattern}|[$€£¥₹]", " ", hidden)):
-            yield mention.keys
-        for numbers in re.findall(r"\[FRANCHISEE-([\d/]+)\]", hidden):
-            yield [store for number in numbers.split("/") for store in self._owned[f"[FRANCHISEE-{number}]"]]
+            self._remitted[receipt.store].append(money(receipt.remitted_cents, period.charter.currency))
+        self._amounts = Names(
+            (written, store)
+            for store, amounts in self._remitted.items()
+            for amount in amounts
+            for written in (amount, amount.replace(",", ""))
+        )
 
     def question(self, note: Note) -> _Question:
-        text = self._mask.hide(note.text)
-        meant = [[note.store] if note.store else [], *self._mentions(text)]
+        mentions = [*self._roster.find(note.text), *self._amounts.find(_CURRENCY_SIGN.sub(" ", note.text))]
+        meant = [(note.store,) if note.store else (), *(mention.keys for mention in mentions)]
         possible = tuple(dict.fromkeys(store for stores in meant for store in stores))[:_STORES_SHOWN_MAX]
         prompt = {
             "period": f"{self._period.start} to {self._period.end}",
@@ -101,7 +95,7 @@ class _Roster:
                 for store in possible
             ],
             "on_the_row_of": note.store,
-            "note": text,
+            "note": self._mask.hide(note.text),
         }
         pinned = frozenset(stores[0] for stores in meant if len(stores) == 1)
         return _Question(note, json.dumps(prompt, ensure_ascii=False), self._mask, pinned, possible)
@@ -109,7 +103,7 @@ class _Roster:
 
 def _questions(period: Period) -> list[_Question]:
     notes = [note for note in period.notes if not is_routine(note.text)]
-    return list(map(_Roster(period).question, notes)) if notes else []
+    return list(map(_Asker(period).question, notes)) if notes else []
 
 
 def _verdict(question: _Question, reply: Reply[Opinion]) -> Verdict | None:
@@ -139,7 +133,7 @@ def _adds_to(verdict: Verdict, earlier: Sequence[Verdict]) -> bool:
 
 
 class HostedReader:
-    """The local reader's verdicts, followed by any that the model adds. `observe` sees each reply, to count its cost."""
+    """The local reader's verdicts, followed by any that the model adds. `observe` is shown every reply."""
 
     def __init__(
         self, client: Client, local: NoteReader | None = None, observe: Callable[[Reply[Opinion]], None] | None = None

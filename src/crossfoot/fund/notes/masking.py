@@ -7,8 +7,7 @@ from crossfoot.fund.model import Store
 from crossfoot.llm.personal import PATTERNS, value_span
 from crossfoot.prose.names import Names, words
 
-PLACEHOLDER = re.compile(r"\[[A-Z]+-\d+(?:/\d+)*\]")
-
+_PLACEHOLDER = re.compile(r"\[[A-Z]+-\d+(?:/\d+)*\]")
 _PART_CHARS_MIN = 3
 _SHARERS_SHOWN_MAX = 5
 _STORE_ID = 0
@@ -18,6 +17,7 @@ _COMMON_WORDS = """
     enterprises investments management operations services brands foods food dining eats kitchen kitchens restaurant
     restaurants hospitality franchise franchisee franchising family brothers sons north south east west first new
     store stores fund market credit cash bank net gross sales paid period rate media not all email phone account
+    contra offset rebate allowance delivery local opening
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
 
@@ -40,7 +40,7 @@ class Mask:
     """
 
     def __init__(self, stores: Sequence[Store]) -> None:
-        self._ids = {store.id for store in stores}
+        self._ids = Names((store.id, store.id) for store in stores)
         self._personal: dict[str, str] = {}
         spellings = {words(store.franchisee): store.franchisee for store in stores if words(store.franchisee)}
         self._originals = {f"[FRANCHISEE-{number}]": name for number, name in enumerate(spellings.values(), 1)}
@@ -52,7 +52,7 @@ class Mask:
             if words(form) not in spellings
         ]
         # Ids are listed so that a name inside one ("HARLOW-2") leaves the id whole.
-        self._names = Names([*whole, *short, *((store, _STORE_ID) for store in self._ids)])
+        self._names = Names([*whole, *short, *((store.id, _STORE_ID) for store in stores)])
 
     def hide(self, text: str) -> str:
         for kind, pattern in PATTERNS.items():
@@ -60,7 +60,7 @@ class Mask:
         return self._swap(text, self._franchisees(text))
 
     def restore(self, text: str) -> str:
-        return PLACEHOLDER.sub(lambda match: self._originals.get(match[0], match[0]), text)
+        return _PLACEHOLDER.sub(lambda match: self._originals.get(match[0], match[0]), text)
 
     def _swap(self, text: str, spans: Iterable[tuple[int, int, str]]) -> str:
         pieces, at = [], 0
@@ -71,9 +71,11 @@ class Mask:
         return "".join(pieces) + text[at:]
 
     def _personal_data(self, text: str, kind: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, int, str]]:
+        ids = self._ids.find(text) if pattern.search(text) else ()
         for start, end in map(value_span, pattern.finditer(text)):
-            if (value := text[start:end]) not in self._ids:
-                yield start, end, self._personal.setdefault(value, f"[{kind.upper()}-{len(self._personal) + 1}]")
+            if not any(store.start <= start and end <= store.end for store in ids):
+                placeholder = f"[{kind.upper()}-{len(self._personal) + 1}]"
+                yield start, end, self._personal.setdefault(text[start:end], placeholder)
 
     def _franchisees(self, text: str) -> Iterator[tuple[int, int, str]]:
         for mention in self._names.find(text):
