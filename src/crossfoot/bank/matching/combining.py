@@ -1,16 +1,18 @@
 """One credit for several claims, several credits for one, and several for several, always to the cent."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from crossfoot.bank.days import CLEARING_DAYS, business_days_on
-from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores, distance, spread
+from crossfoot.bank.matching.ledger import CROWD, Claim, Ledger, Line, Stores, distance, spread
 from crossfoot.bank.matching.subsets import SMALL, Search
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 _LATE_PARTS_MAX = 4
+_SHARED_LINES_MAX = 200  # Among more of one franchisee's lines, some always add up.
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -52,17 +54,16 @@ def one_of_each(ledger: Ledger) -> None:
 
 def batches(ledger: Ledger, lines: Iterable[Line], search: Search, *, wide: bool = False) -> None:
     """Pay several claims from one line, where only one choice of stores fits."""
-    nameless: dict[int, list[Claim]] = {}
+    smallest: dict[tuple[Stores | None, int], int] = {}
     for line in sorted(lines, key=lambda line: -line.left):
-        if line.contested or not line.left:
+        if line.contested or line.left <= smallest.get((line.owners, line.day), 0):
             continue
-        if line.owners is None and line.day not in nameless:
-            nameless[line.day] = ledger.open_claims(line)
-        pool = nameless[line.day] if line.owners is None else ledger.open_claims(line, wide)
-        if len(pool) > 1 and (line.owners or search.affords(len(pool))):
-            pool = [claim for claim in pool if 0 < claim.open < line.left]
-            if owed(pool) >= line.left and (chosen := _choose(ledger, line, pool, search)):
-                spread([line], chosen)
+        pool = ledger.open_claims(line, wide)
+        affordable = len(pool) > 1 and (len(pool) <= CROWD or search.affords(len(pool)))
+        smallest[line.owners, line.day] = min(claim.open for claim in pool) if affordable else line.left
+        pool = [claim for claim in pool if claim.open < line.left] if affordable else []
+        if owed(pool) >= line.left and (chosen := _choose(ledger, line, pool, search)):
+            spread([line], chosen)
 
 
 def late_batch(ledger: Ledger) -> None:
@@ -130,9 +131,12 @@ def _tie(ledger: Ledger, lines: Sequence[Line], claims: Sequence[Claim]) -> None
 def instalments(ledger: Ledger, lines: Iterable[Line], search: Search) -> None:
     """Pay one claim from several lines, such as a quarter's contribution swept week by week."""
     by_store: dict[int | None, list[Line]] = {}
-    for line in lines:
-        for store in () if line.contested else line.owners or (None,):
-            by_store.setdefault(store, []).append(line)
+    usable = [line for line in lines if not line.contested]
+    sizes = Counter(line.owners for line in usable)
+    for line in usable:
+        if not line.owners or len(line.owners) == 1 or sizes[line.owners] <= _SHARED_LINES_MAX:
+            for store in line.owners or (None,):
+                by_store.setdefault(store, []).append(line)
     if not by_store:
         return
     nameless = grouped(by_store.get(None, ()), lambda line: line.day)
@@ -200,7 +204,7 @@ def _has_rival(claim: Claim, lines: Sequence[Line], equals: Sequence[Claim]) -> 
 def with_sister_stores(ledger: Ledger, search: Search) -> None:
     """A franchisee's payment for several stores may quote only one of them."""
     sisters = grouped(range(len(ledger.accounts)), lambda store: ledger.accounts[store].payer)
-    for line in ledger.named():
+    for line in (line for line in ledger.named() if line.claims or len(line.owners or ()) == 1):
         quoted = ledger.open_claims(line)[:1]
         payer = quoted and ledger.accounts[quoted[0].store].payer
         # Twice a store's own fee is as likely two of its own payments.

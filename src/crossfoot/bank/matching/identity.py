@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from crossfoot.bank import words
 from crossfoot.bank.matching.combining import grouped
-from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores
+from crossfoot.bank.matching.ledger import CROWD, Claim, Ledger, Line, Stores
 from crossfoot.bank.matching.naming import BOILERPLATE, Code, Codes, Payers, code_of, split
 from crossfoot.tables.dates import DATE_PATTERN
 
@@ -122,7 +122,8 @@ class Directory:
         key = tuple("0" if len(word) > 6 and word.isdigit() else word for word in text)
         if key not in self._names:
             named, hinted = self._payers.find(key)
-            self._names[key] = _union(named), _NOBODY if named else _union(hinted)
+            hint = _NOBODY if named else _union(hinted)
+            self._names[key] = _union(named), hint if len(hint) <= CROWD or len(hinted) == 1 else _NOBODY
         return self._names[key]
 
     def _store_ids(self, text: Sequence[str], bare_digits: int) -> tuple[Stores, Stores]:

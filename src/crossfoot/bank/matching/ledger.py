@@ -11,6 +11,9 @@ from crossfoot.core.evidence import Evidence
 LATE_DAYS = 90
 """How long after its date a payment that names its store is still taken as that payment."""
 
+CROWD = 50
+"""Among more stores than this, only an exact amount can tell whose a line is."""
+
 Stores = frozenset[int]
 Window = tuple[int, int]
 """The first and last day, as ordinals."""
@@ -136,6 +139,7 @@ class Ledger:
         ordered = sorted(lines, key=lambda line: line.day)
         self.credits = [line for line in ordered if line.cents > 0]
         self._unspent = self.credits
+        self._open: dict[tuple[Stores | None, int, bool], list[Claim]] = {}
         self.debits = [line for line in ordered if line.cents < 0]
         self.ties: list[Sequence[Claim]] = []
         """Claims that were paid together from several lines, with nothing to say which line paid which."""
@@ -152,9 +156,17 @@ class Ledger:
 
     def open_claims(self, line: Line, wide: bool = False) -> list[Claim]:
         """The unpaid claims that a line could pay, the nearest first."""
-        claims = self.claims if line.owners is None else self.claims_of(line.owners)
-        found = [claim for claim in claims if claim.open > 0 and claim.takes(line.day, wide)]
-        return sorted(found, key=lambda claim: distance(line.day, claim.due))
+        key = line.owners, line.day, wide
+        if key not in self._open:
+            claims = self.claims if line.owners is None else self.claims_of(line.owners)
+            found = [claim for claim in claims if claim.open > 0 and claim.takes(line.day, wide)]
+            self._open[key] = sorted(found, key=lambda claim: distance(line.day, claim.due))
+        self._open[key] = [claim for claim in self._open[key] if claim.open > 0]
+        return self._open[key]
+
+    def reopened(self) -> None:
+        """To be called once returns have made claims unpaid again."""
+        self._open.clear()
 
     def unspent(self) -> list[Line]:
         self._unspent = [line for line in self._unspent if line.left]

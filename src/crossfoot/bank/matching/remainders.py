@@ -1,11 +1,11 @@
 """What is left once every exact explanation is used: part payments, and what cannot be decided."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from crossfoot.bank.days import CLEARING_DAYS, business_days_on
 from crossfoot.bank.matching.combining import grouped, owed, stores_of
-from crossfoot.bank.matching.ledger import Claim, Ledger, Line, doubt, spread
+from crossfoot.bank.matching.ledger import CROWD, Claim, Ledger, Line, doubt, spread
 from crossfoot.bank.matching.naming import Phrases
 from crossfoot.bank.matching.subsets import SMALL, Search
 
@@ -14,28 +14,28 @@ _BATCHES = Phrases("batches")
 
 def part_payments(ledger: Ledger) -> None:
     """Count a credit that can only be one store's, though its amount is not what the store's row says."""
-    lines = [line for line in ledger.named() if not line.contested and not _repeats(ledger, line)]
+    lines = [line for line in _unsettled(ledger, ledger.named()) if not _repeats(ledger, line)]
     for line in lines:
         claims = [claim for claim in line.claims if claim.open > 0] or ledger.open_claims(line)
-        if len(stores_of(claims)) == 1 or (claims and line.left >= owed(claims)):
+        if len(stores_of(claims)) == 1 or line.left >= owed(claims):
             spread([line], claims)
-    for own in grouped((line for line in lines if line.left and not line.paid), lambda line: line.owners).values():
+    for own in grouped((line for line in lines if not line.paid), lambda line: line.owners).values():
         for line in reversed(own):
-            claims = ledger.open_claims(line, wide=True)
-            claims = (
-                [claim for claim in claims if _is_instalment(ledger, line, claim, own)] if _one_store(claims) else []
-            )
-            spread([line], claims[:1])
+            if len(stores_of(claims := ledger.open_claims(line, wide=True))) == 1:
+                spread([line], [claim for claim in claims if _is_instalment(ledger, line, claim, own)][:1])
 
 
-def _one_store(claims: Sequence[Claim]) -> bool:
-    return len(stores_of(claims)) == 1
+def _unsettled(ledger: Ledger, lines: Sequence[Line]) -> Iterator[Line]:
+    """The lines that are not in a contest. Of a day's that could be any of a crowd's, the largest stands for all."""
+    for daily in grouped((line for line in lines if not line.contested), lambda line: (line.owners, line.day)).values():
+        crowded = len(daily) > 1 and len(stores_of(ledger.open_claims(daily[0]))) > CROWD
+        yield from [max(daily, key=lambda line: line.left)] if crowded else daily
 
 
 def _repeats(ledger: Ledger, line: Line) -> bool:
     """Whether a line has the very amount of a claim that is already paid, as a payment sent twice has."""
     claims = ledger.claims_of(line.owners or ())
-    return not line.claims and any(not c.open and c.cents == line.cents and c.takes(line.day) for c in claims)
+    return not line.claims and any(c.cents == line.cents and not c.open and c.takes(line.day) for c in claims)
 
 
 def _is_instalment(ledger: Ledger, line: Line, claim: Claim, own: Sequence[Line]) -> bool:
@@ -53,24 +53,21 @@ def _is_instalment(ledger: Ledger, line: Line, claim: Claim, own: Sequence[Line]
 def doubt_named(ledger: Ledger) -> None:
     """A store is not called unbanked while a credit that may be its own is unexplained."""
     amounts = Counter(cents for cents, _ in {(claim.cents, claim.store) for claim in ledger.claims})
-    for line in ledger.credits:
-        if not line.left or line.aside or line.paid or line.contested:
-            continue
-        if line.owners:
-            own = [c for c in ledger.claims_of(line.owners) if c.takes(line.day) and amounts[c.cents] > 1]
-            by_amount = [c for c in own if line.left < c.cents and any(each.owners is None for each, _ in c.shares)]
-            doubt(by_amount, [line], "A credit names it for less, so the nameless one of its amount may be another's.")
-            near = ledger.open_claims(line)
-            claims = near or [claim for claim in ledger.open_claims(line, wide=True) if _could_be_late(line, claim)]
-            reason = "A credit names the franchisee, and no one choice of its stores adds up to it."
-            doubt(
-                claims,
-                [line],
-                reason if len(stores_of(claims)) > 1 else "A credit names it, but may be for something else.",
-            )
-        elif line.suspect and len(line.hint) <= 100:
-            claims = [claim for claim in ledger.claims_of(line.hint) if claim.open > 0 and claim.takes(line.day)]
-            doubt(claims, [line], "A credit for another amount may be naming it.")
+    nameless = [line for line in ledger.credits if line.owners is None]
+    by_amount = grouped((c for line in nameless for c in line.paid if amounts[c.cents] > 1), lambda claim: claim.store)
+    for line in _unsettled(ledger, [line for line in ledger.named() if not line.paid]):
+        paid = (claim for store in by_amount.keys() & (line.owners or ()) for claim in by_amount[store])
+        reason = "A credit names it for less, so the nameless one of its amount may be another store's."
+        doubt((claim for claim in paid if line.left < claim.cents and claim.takes(line.day)), [line], reason)
+        claims = ledger.open_claims(line) or [c for c in ledger.open_claims(line, True) if _could_be_late(line, c)]
+        if len(stores_of(claims)) > 1:
+            doubt(claims, [line], "A credit names the franchisee, and no one choice of its stores adds up to it.")
+        else:
+            doubt(claims, [line], "A credit names it, but may be for something else.")
+    hinting = (line for line in ledger.unspent() if line.suspect and not line.aside)
+    for (hint, day), lines in grouped(hinting, lambda line: (line.hint, line.day)).items():
+        claims = [claim for claim in ledger.claims_of(hint) if claim.open > 0 and claim.takes(day)]
+        doubt(claims, lines, "A credit for another amount may be naming it.")
 
 
 def _could_be_late(line: Line, claim: Claim) -> bool:

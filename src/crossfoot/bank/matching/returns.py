@@ -104,6 +104,7 @@ class Returns:
                     doubt((claim for receipt in receipts for claim in receipt.claims), [debit], reason)
             elif last and debit.owners and is_return(debit) and not FEES.are_in(debit.text):
                 self._take_part(debit)
+        self._ledger.reopened()
 
     def _of_store(self, debit: Line) -> list[_Receipt]:
         cents, owners = -debit.cents, debit.owners or frozenset()
