@@ -128,3 +128,8 @@ def test_the_outside_answer_key():
     key = [answer for answer in key if not answer.pop("family").startswith("note_")]
     assert len(key) == 40
     assert [{field: getattr(results[answer["id"]], field) for field in answer} for answer in key] == key
+
+
+def test_a_waiver_added_to_a_settled_note_does_not_lift_the_hold(period):
+    result = checked(period(stores=HEADINGS + store(note=f"{SETTLED}; opening waiver ends 2027-12-31")))
+    assert (result.finding, result.action) == ("settled_remittance", "HOLD")

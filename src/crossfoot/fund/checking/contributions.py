@@ -88,7 +88,7 @@ def store_findings(account: Account, result: StoreResult, period: Period) -> Ite
 
     parts, cash = result.parts, account.cash
     totals = f"Required {shown(result.required_cents)}, received {shown(result.received_cents)}."
-    if account.notes and result.difference_cents:
+    if account.notes:  # Even where nothing is short, or a waiver added to the same note would lift the hold.
         bank = " The bank statement does not show it either." if cash.status == "not_banked" else ""
         text = f"{shown(parts.get('settled', 0))} was set against a credit, so it is not cash.{bank}"
         rows = [*(note.evidence for note in account.notes), *(receipt.evidence for receipt in cash.settled)]

@@ -70,7 +70,6 @@ def check_period(period: Period, known: Known) -> PeriodResult:
     shortfall = totals.required_cents - totals.received_cents
     rule = known.rulebook.decide(register, headline.finding if headline else "none", shortfall - totals.tolerated_cents)
 
-    doubts += _settled_but_not_short(accounts, stores)
     doubts += (*period.doubts, *spend.doubts, *(known.bank.doubts if known.bank else ()), *_lapsed(period, register))
     raised = [*(item for each in accounts for item in each.cash.reviews), *(_review(period, each) for each in doubts)]
     closed = {item.id for item in raised if item.id in decisions and decisions[item.id].outcome == "reviewed"}
@@ -152,14 +151,6 @@ def _totals(period: Period, stores: Sequence[StoreResult], spend: SpendCheck) ->
         opening_balance_cents=opening,
         closing_balance_cents=None if opening is None else opening + received - spent,
     )
-
-
-def _settled_but_not_short(accounts: Sequence[Account], stores: Sequence[StoreResult]) -> Iterator[Doubt]:
-    """A store that owes nothing more has no finding, yet it may have lost a credit."""
-    for account, store in zip(accounts, stores, strict=True):
-        if account.cash.settled and not store.difference_cents:
-            reason = f"A note records that a remittance of {store.store} was set against a credit, though none was due."
-            yield Doubt("settled_not_due", store.store, reason, tuple(note.evidence for note in account.notes))
 
 
 def _lapsed(period: Period, register: Register) -> Iterator[Doubt]:

@@ -141,6 +141,10 @@ class Schedule:
             return
         try:
             end = note_dates.waiver_end(note, store.id, cells.order)
+            # Prose must not cause a FLAG, so what follows a plainly stated waiver can only send it to review.
+            if end is None and (end := note_dates.waiver_end(note.partition(". ")[0], store.id, cells.order)):
+                reason = f"The waiver for {store.id} was applied as stated, but its note goes on to cast doubt on it."
+                self._papers.doubts.append(Doubt("waiver_unclear", store.id, reason, (row.evidence,)))
         except BadValue as error:
             cells.refuse(row, f"Waiver end: {error}", error.remedy)
             return
