@@ -32,6 +32,7 @@ THIS_MONEY = re.compile(
     r"\{amount|fund|\bad|quarter|period|May|Ju[nl]|Q2|cash|bank|deposit|\bno|remit|royalt|\bsen[dt]", re.I
 )
 TELLING = re.compile(r"credit|rebate|refund|allowance|owe|net|offset|contra|against|off\b|cash|paid|wire|ach|che", re.I)
+TWICE_NAMED = ("{name} ({store})", "{store} ({name})", "{store} {name}", "{name} at {store}", "store {store}")
 UNNAMED = (
     "one store",
     "one franchisee",
@@ -113,7 +114,9 @@ def rearranged(random: Random, written: Sequence[Example], count: int) -> Iterat
             yield Example(text if place == "line" else f"{{store}} {text}", place, "clean")
         elif draw < 0.8:
             yield note._replace(text=TARGET.sub(random.choice(UNNAMED), note.text))
-        elif draw < 0.87:
+        elif draw < 0.85:
+            yield note._replace(text=TARGET.sub(random.choice(TWICE_NAMED), note.text, count=1))
+        elif draw < 0.92:
             yield note._replace(text=TARGET.sub(random.choice(("the store", "franchisee")), note.text), place="line")
         else:
             yield note

@@ -154,7 +154,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notes", nargs="*", type=Path, default=sorted(HERE.glob("written-*.jsonl")))
     parser.add_argument("--networks", type=int, default=3)
-    parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--epochs", type=int, default=13)
     parser.add_argument("--out", type=Path, default=READER / "weights.npz")
     options = parser.parse_args()
     torch.set_num_threads(1)

@@ -43,8 +43,11 @@ def is_english(word: str) -> bool:
         return False
     stem = _ENDING.sub("", word)
     stems = (stem, f"{stem}e", _PREFIX.sub("", word), _PREFIX.sub("", stem))
-    known = _table()[0]
-    return word in known or word in lexicon().words or any(len(s) > _STEM_CHARS_MIN and s in known for s in stems)
+    return _is_listed(word) or any(len(stem) > _STEM_CHARS_MIN and _is_listed(stem) for stem in stems)
+
+
+def _is_listed(word: str) -> bool:
+    return word in _table()[0] or word in lexicon().words or word in lexicon().office_words
 
 
 @lru_cache(maxsize=16_384)
@@ -63,6 +66,7 @@ def _slips(word: str) -> Iterator[str]:
     yield from (head + letter + tail[1:] for head, tail in cuts[:-2] for letter in ("", *"aeiou"))
 
 
+@lru_cache(maxsize=16_384)
 def vector(word: str) -> Floats:
     """The mean of a word's longest known pieces. Zero for a mark, or a word with a letter that English lacks."""
     known, vectors = _table()
@@ -75,5 +79,5 @@ def vector(word: str) -> Floats:
         rows.append(known[piece])
     if start < len(word):
         return np.zeros(vectors.shape[1], np.float32)
-    mean: Floats = vectors[rows].astype(np.float32).mean(axis=0) / _VECTOR_SCALE
+    mean: Floats = vectors[rows].sum(axis=0, dtype=np.float32) / (len(rows) * _VECTOR_SCALE)
     return mean

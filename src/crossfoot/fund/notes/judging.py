@@ -66,9 +66,9 @@ def _verdicts(reading: _Reading, scored: Mapping[View, Chances]) -> Iterator[Ver
         reason = f"The note records that the contribution was {_SETTLEMENT}."
         yield Verdict(reading.note, "settled", (store,), confidence, reason, _words(reading.text, passage.tokens))
     if reading.unreadable:
-        stores = dict.fromkeys(store for passage in reading.passages for store in passage.stores if store not in held)
+        named = dict.fromkeys(store for passage in reading.passages for store in passage.stores if store not in held)
         reason = "The note could not be understood. It may be in another language, and may record a settlement."
-        yield Verdict(reading.note, "unsure", tuple(stores), 0, reason)
+        yield Verdict(reading.note, "unsure", tuple(named), 0, reason)
         return
     for stores, passage in doubted.items():
         # A doubt about who is meant is answered when the note goes on to say.

@@ -24,6 +24,7 @@ class Lexicon:
     common_words: frozenset[str]
     openers: frozenset[str]
     foreign: frozenset[str]
+    office_words: frozenset[str]
 
 
 @cache

@@ -80,7 +80,7 @@ def _subjects(
     named = [token.stores for token in tokens if token.word == STORE]
     paid = [tuple(remitted[token.value]) for token in tokens if token.value is not None and token.value in remitted]
     singled_out = {row, *(stores[0] for stores in (*named, *paid) if len(stores) == 1)}
-    subjects = {(row,): True} if row else {}
+    subjects: dict[tuple[str, ...], bool] = {(row,): True} if row else {}
     for stores in named:
         # A franchisee with several stores means the one that the passage singles out.
         meant = tuple(store for store in stores if store in singled_out)
@@ -104,11 +104,12 @@ def _shown(token: Token, stores: Collection[str], remitted: Mapping[Decimal, Seq
 
 def is_unreadable(text: str, tokens: Sequence[Token]) -> bool:
     """Whether so much of a sentence is not English that the model's answer would mean nothing."""
-    sentences = [list(part) for _, part in groupby(tokens, lambda token: token.word in ".;!?")]
-    for sentence in sentences:
+    for _, sentence in groupby(tokens, lambda token: token.word in (".", ";", "!", "?")):
         words = [token for token in sentence if token.word.isalpha()]
         strange = sum(_strangeness(text, token) for token in words)
-        if strange >= _STRANGE_SHARE_MIN * len(words) and strange >= (1 if len(words) <= 2 else 1.5):
+        # One strange word is enough only where there is hardly anything else, and none of it has a known meaning.
+        alone = len(words) <= 2 and not any(token.concepts for token in words)
+        if strange >= max(_STRANGE_SHARE_MIN * len(words), 1 if alone else 1.5):
             return True
     return False
 

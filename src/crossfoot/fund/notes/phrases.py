@@ -19,7 +19,7 @@ class PhraseReader:
 
 
 def _verdicts(period: Period) -> Iterator[Verdict]:
-    matches = [(note, verb[0]) for note in period.notes if (verb := _VERBS.search(note.text))]
+    matches = [(note, found[0]) for note in period.notes if (found := _VERBS.search(note.text))]
     ids = Names((store.id, store.id) for store in period.stores if matches)
     for note, verb in matches:
         named = [note.store] if note.store else [mention.keys[0] for mention in ids.find(note.text)]
