@@ -96,6 +96,13 @@ def test_a_chosen_folder_keeps_its_name_and_its_statement(page):
     expect(page.locator(".subtitle")).to_contain_text("ridgeway")
 
 
+def test_a_period_opens_with_its_citation_in_view(page):
+    page.goto("/?search=lakeside")
+    page.get_by_role("link", name="Lakeside market").click()
+    expect(page.locator(".line.lit").last).to_contain_text("cleared by contra")
+    expect(page.locator(".line.lit").last).to_be_in_viewport()
+
+
 def test_the_portfolio_filters_as_one_types(page):
     page.goto("/")
     page.get_by_label("Search").fill("millbrook")

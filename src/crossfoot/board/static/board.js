@@ -6,10 +6,12 @@ function light(link) {
   for (const element of [link, ...lines]) element.classList.add("lit");
   if (!lines.length) return;
   const papers = lines[0].closest(".papers");
-  const top = (element) => element.getBoundingClientRect().top;
-  const highest = Math.min(...lines.map(top));
-  const together = top(lines[0]) - highest < papers.clientHeight / 2;
-  papers.scrollTop += (together ? highest : top(lines[0])) - top(papers) - papers.clientHeight / 4;
+  // The first line is the citation. It is centred with the others where they all fit, and otherwise alone.
+  const edges = (element) => element.getBoundingClientRect();
+  const span = (some) => [Math.min(...some.map((l) => edges(l).top)), Math.max(...some.map((l) => edges(l).bottom))];
+  let [top, bottom] = span(lines);
+  if (bottom - top > papers.clientHeight * 0.85) [top, bottom] = span([lines[0]]);
+  papers.scrollTop += (top + bottom) / 2 - edges(papers).top - papers.clientHeight / 2;
   document.getElementById("lit").textContent = `${link.title}: ${lines[0].closest("div").lastChild.textContent}`;
 }
 
@@ -28,6 +30,14 @@ document.addEventListener("click", (event) => {
 const setBusy = (scope, busy) => scope.querySelectorAll("button").forEach((button) => (button.disabled = busy));
 document.addEventListener("submit", (event) => event.target.method === "post" && setBusy(event.target, true));
 window.addEventListener("pageshow", () => setBusy(document, false));
+
+// The source ends where the window does, even before the page is scrolled, so that a lit line is never below the fold.
+const source = document.querySelector(".source");
+if (source) {
+  const fit = () => source.style.setProperty("--above", `${Math.max(source.parentNode.getBoundingClientRect().top, 16)}px`);
+  for (const change of ["scroll", "resize"]) window.addEventListener(change, fit);
+  fit();
+}
 
 const named = document.getElementById(location.hash.slice(1))?.querySelector("a[data-lines]");
 const first = named ?? document.querySelector(".item a[data-lines]");
