@@ -43,7 +43,8 @@ def _role(file: File, alone: bool) -> str:
 
 def _sorted(upload: Upload) -> Upload:
     dropped = upload.all_but(*_ROLES)
-    roles = {role: list(upload.files.get(role, ())) for role in _ROLES} | {"period": []}
+    roles = {role: list(upload.files.get(role, ())) for role in _ROLES}
+    roles["period"] = []
     for file in dropped:
         roles[_role(file, len(dropped) == 1)].append(file)
     if not roles["period"]:
