@@ -1,0 +1,87 @@
+"""`version-1.db` was written by the first release and is never made again: whatever changes must still open it."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from fastapi.testclient import TestClient
+
+from crossfoot.board.app import create_app
+from crossfoot.core.records import to_data
+from crossfoot.fund import Decision
+from crossfoot.fund.demo import DEMO
+from crossfoot.history import History
+from crossfoot.history.database import Database
+from crossfoot.history.portfolio import Selection
+from crossfoot.history.schema import metadata
+
+FIXTURE = Path(__file__).with_name("version-1.db")
+
+
+@pytest.fixture
+def old(tmp_path):
+    return Path(shutil.copy(FIXTURE, tmp_path))
+
+
+def stored(query):
+    with closing(sqlite3.connect(f"{FIXTURE.as_uri()}?immutable=1", uri=True)) as connection:
+        return [(key, json.loads(text)) for key, text in connection.execute(query)]
+
+
+def survives(then, now):
+    """Records may gain fields, and may lose or change none."""
+    if isinstance(then, dict):
+        return all(key in now and survives(value, now[key]) for key, value in then.items())
+    if isinstance(then, list):
+        return len(then) == len(now) and all(map(survives, then, now))
+    return then == now
+
+
+def test_everything_stored_comes_back(old):
+    history, results = History(old), stored("SELECT period, result FROM results")
+    assert len(results) == 8
+    for number, then in results:
+        result = history.period(number).result
+        assert survives(then, to_data(result))
+        assert all(history.input(source).input == source for source in result.inputs)
+    for run, then in stored("SELECT id, request FROM runs"):
+        assert survives(then, to_data(history.run(run).request))
+    [(run, then)] = stored("SELECT run, error FROM errors")
+    assert survives(then, to_data(history.run(run).errors[0]))
+    for number, then in stored("SELECT period, decision FROM decisions"):
+        [entry] = history.decisions(history.period(number).result)
+        assert survives(then, to_data(entry.decision))
+
+
+def test_its_portfolio_and_every_page_open(old):
+    listed = History(old).page(Selection(), "market", 1).periods
+    assert {each.id: (each.position, each.contribution_shortfall_cents) for each in listed} == {
+        "book": ("FROZEN", 0),
+        "held": ("RECONCILED", 0),
+        "lapsed": ("RECONCILED", 0),
+        "millbrook": ("SPEND-INELIGIBLE", 94_260),
+        "ridgeway": ("EVIDENCE-SHORT", 1_194_646),
+        "twins": ("EVIDENCE-SHORT", 3_000),
+    }
+    client = TestClient(create_app(old), base_url="http://127.0.0.1")
+    pages = ["/?run=1", "/runs", "/runs/1/workbook", "/runs/1/export", *(f"/periods/{n}" for n in range(1, 9))]
+    assert [client.get(page).status_code for page in pages] == [200] * len(pages)
+
+
+def test_it_takes_new_runs_and_decisions(old):
+    history = History(old)
+    assert history.check(DEMO / "harbor.txt", save=True).run == 4
+    lapsed = history.period(2).result
+    history.decide(2, Decision(lapsed.needs_review[0].id, "reviewed", "Renewed"))
+    assert [entry.decision.reason for entry in history.decisions(lapsed)] == ["Renewed"]
+
+
+def test_the_migrations_lead_to_todays_tables(old, tmp_path):
+    for path in (old, tmp_path / "new.db"):
+        with Database(path).reading() as connection:
+            assert compare_metadata(MigrationContext.configure(connection), metadata) == []
