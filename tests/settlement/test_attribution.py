@@ -28,6 +28,10 @@ def clean():
         ({"net": "-101.70"}, "sign flipped on the order amount", "flipped-sign"),
         ({"net": "9830"}, "net in minor units", "minor-units"),
         ({"order": "10000"}, "order amount in minor units", "minor-units"),
+        (EURO | {"order": "10000", "net": "123.30"}, "order amount in minor units", "minor-units"),
+        ({"scheme": "-20"}, "schemeFeeAmountValue in minor units", "minor-units"),
+        ({"interchange": "-150", "scheme": "-20"}, "every fee in minor units", "minor-units"),
+        ({"net": "-70.00"}, "fees taken from the net in minor units", "minor-units"),
         (EURO | {"net": "78.30"}, "inverted rate", "inverted-rate"),
         (EURO, "order amount not converted", "currency-conversion"),
         ({"greenFee": "-0.07", "net": "98.23"}, "greenFee is in the net but is not a known fee", "unknown-fee"),
@@ -39,6 +43,16 @@ def test_a_planted_cause_is_proved_and_placed(run, cells, cause, article):
     assert (group.cause, group.article, group.rows, group.where["cardBrand"]) == (cause, article, 6, "JCB")
     assert (group.amount, result.unattributed["USD"]) == (result.currencies["USD"].difference, 0)
     assert result.breaks[0].cause == cause
+
+
+def test_minor_units_are_those_of_each_amounts_own_currency(run):
+    yen = {"currency": "JPY", "fee": "-30"}
+    dollars = {"order_currency": "USD", "pair": "USD/JPY", "rate": "150"}
+    result = run([row(**yen, order="1000", net="97000"), row(**yen, **dollars, order="1050", net="1545")])
+    assert [found.cause for found in result.breaks] == [
+        "net in minor units, as if the currency had cents",
+        "order amount in minor units",
+    ]
 
 
 def test_a_cause_that_is_a_cent_out_is_not_named(run):

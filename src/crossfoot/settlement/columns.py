@@ -103,7 +103,12 @@ TYPES = frozenset(
 )
 
 _FEE_WORDS = frozenset({"fee", "fees", "tax", "vat", "markup", "commission", "surcharge", "charge", "charges"})
-_NOT_MONEY_WORDS = frozenset({"currency", "id", "type", "rate", "name", "model", "code", "time", "date"})
+_NOT_MONEY_WORDS = frozenset(
+    {
+        *("currency", "id", "type", "rate", "name", "model", "code", "time", "date"),
+        *("description", "reason", "status", "number", "no", "country", "region", "percent", "percentage"),
+    }
+)
 
 
 def is_unknown_fee(column: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from crossfoot.core.errors import InputError
+from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import StrPath
 from crossfoot.core.records import to_data
 from crossfoot.settlement import columns as c
@@ -14,11 +14,12 @@ from crossfoot.settlement.checking.completeness import missing_parts
 from crossfoot.settlement.ported import Result, Row, checked
 from crossfoot.settlement.queries.plan import Plan, make_plan
 from crossfoot.settlement.queries.run import Rows, Scan, columns_in
+from crossfoot.settlement.reading.amounts import read_numbers
 from crossfoot.settlement.reading.opening import open_reports
 from crossfoot.settlement.reading.report import Report
 from crossfoot.settlement.result import EMPTY_BATCH, Notice
 from crossfoot.settlement.rules import Fault
-from crossfoot.settlement.units import to_money
+from crossfoot.settlement.units import PLACES, RATE_PLACES, to_money
 
 
 def detect_report_type(file_path: StrPath) -> Result:
@@ -49,7 +50,9 @@ def parse_reports(input: StrPath | Sequence[StrPath], filters: Mapping[str, Any]
     try:
         summaries = _fee_summaries(_rows_behind(plan, reports), warnings)
     except InputError as error:
-        warnings.append(Notice("unreadable_amount", f"There is no fee summary. {error.problems[0].message}"))
+        problem = next(_unreadable(reports), error.problems[0])
+        message = f"There is no fee summary. {problem.message}"
+        warnings.append(Notice("unreadable_amount", message, problem.file, problem.line))
     else:
         if len(summaries) > 1:
             warnings.append(Notice("mixed_currencies", "There is a fee summary for each currency, and none for all."))
@@ -77,8 +80,20 @@ def _read_errors(reports: Iterable[Report]) -> Iterator[tuple[str, str]]:
             yield report.path, str(error)
 
 
+def _unreadable(reports: Iterable[Report]) -> Iterator[Problem]:
+    """The cells that are no amounts, with the file and line that a plain row no longer knows."""
+    for report in reports:
+        for chunk in report.chunks({*c.AMOUNTS, c.RATE}):
+            problems: list[Problem] = []
+            read_numbers(chunk, dict.fromkeys(c.AMOUNTS, PLACES) | {c.RATE: RATE_PLACES}, problems)
+            yield from problems
+
+
 def _metadata(file_count: int, reports: Sequence[Report], errors: Mapping[str, str]) -> Result:
-    rows, ends = sum(report.rows for report in reports), sum(report.end_lines for report in reports)
+    rows, ends = (
+        sum(report.rows for report in reports),
+        sum(report.end_lines for report in reports if not report.is_workbook),
+    )
     empty = [report.path for report in reports if report.is_empty_batch]
     metadata = {
         "file_count": file_count,

@@ -48,7 +48,9 @@ def check_chunk(chunk: Chunk, tolerance: int, problems: list[Problem], *, in_min
     frame = frame.drop(places, strict=False).hstack(numbers).hstack(terms)
     frame = frame.with_columns(pl.lit(None, pl.Int128).alias(name) for name in blank)
     if in_minor_units:
-        frame = frame.with_columns(_from_minor_units(frame, name) for name in numbers.columns if name != c.RATE)
+        amounts = (name for name in numbers.columns if name != c.RATE)
+        scale = 10 ** (PLACES - _MINOR_PLACES)
+        frame = frame.with_columns(pl.col(name) * scale // per_major_unit(frame, name) for name in amounts)
     frame = _without_foreign_fees(chunk, frame, fees, problems)
     return None if len(problems) > before else _check(frame, fees, tolerance)
 
@@ -101,16 +103,18 @@ def _terms(chunk: Chunk, frame: pl.DataFrame, problems: list[Problem]) -> pl.Dat
     return terms.rename(lambda name: f"#{name}")[numbers]
 
 
-def _from_minor_units(frame: pl.DataFrame, column: str) -> pl.Expr:
+def per_major_unit(frame: pl.DataFrame, column: str) -> pl.Expr:
+    """How many minor units make one of the currency that an amount is in, or else of the settlement currency."""
+
     def scale(code: str) -> int | None:
         try:
-            return int(10 ** (PLACES - _MINOR_PLACES - minor_units(code)))
+            return int(10 ** minor_units(code))
         except BadValue:
             return None
 
     codes = cleaned(frame, c.AMOUNTS[column])
     scales = codes.replace_strict({code: scale(code) for code in codes.unique()}, return_dtype=pl.Int128)
-    return pl.col(column) * pl.lit(scales).fill_null(pl.col("#unit") // 10**_MINOR_PLACES)
+    return pl.lit(scales).fill_null(whole(10**PLACES) // pl.col("#unit"))
 
 
 def _without_foreign_fees(chunk: Chunk, frame: pl.DataFrame, fees: list[str], problems: list[Problem]) -> pl.DataFrame:

@@ -1,11 +1,11 @@
 """Putting files through the gates, and finding each one's header."""
 
 import codecs
-import csv
 import filecmp
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
+from os import PathLike
 from pathlib import Path
 
 from crossfoot.core.errors import InputError, Problem
@@ -13,7 +13,7 @@ from crossfoot.core.files import StrPath
 from crossfoot.core.limits import TABLE_COLUMNS_MAX
 from crossfoot.settlement import columns as c
 from crossfoot.settlement.gates import ReportTypeError, check_header, check_name, core_count, has_sftp_name
-from crossfoot.settlement.reading.pieces import read_blocks, read_pieces
+from crossfoot.settlement.reading.pieces import read_blocks, read_pieces, split_line
 from crossfoot.settlement.reading.report import Report
 from crossfoot.settlement.result import Notice
 
@@ -29,6 +29,8 @@ def open_reports(
     """Every file is gated before any is analysed. A byte-for-byte copy is read once, with a warning."""
     if not paths:
         raise InputError("Name at least one Settlement Detail report.")
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError("Each report must be given as one file's path. Unpack a list of them, as in analyze(*paths).")
     _check_encoding(encoding)
     reports: list[Report] = []
     copies, refusals = [], []
@@ -87,19 +89,12 @@ def _open_csv(path: str, size: int, encoding: str | None) -> Report:
     if not head.strip():
         raise InputError("The file is empty, without even a header. Download the report again.")
     line, headings, delimiter = _header(
-        (number, _cells(text, delimiter), delimiter)
+        (number, split_line(text, delimiter), delimiter)
         for number, text in enumerate(head.decode().split("\n", _TITLE_ROWS_MAX)[:_TITLE_ROWS_MAX], 1)
         for delimiter in _DELIMITERS
     )
     pieces = partial(read_pieces, path, encoding, delimiter, line)
     return Report(path, path, size, check_header(headings, path), delimiter, pieces)
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([line.rstrip("\r")], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error:
-        return []
 
 
 def _header(candidates: Iterator[tuple[int, Sequence[str], str]]) -> tuple[int, Sequence[str], str]:

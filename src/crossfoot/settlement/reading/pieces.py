@@ -15,7 +15,7 @@ from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import detect_encoding
 from crossfoot.core.limits import MB
 
-PIECE_BYTES = 16 * MB
+PIECE_BYTES = 12 * MB
 _LINE_BYTES_MAX = MB
 _SAMPLE_BYTES = 64 * 1024
 _NOT_ASCII = re.compile(rb"[^\x01-\x7f]")
@@ -52,6 +52,13 @@ def record_text(cells: Sequence[str], delimiter: str = ",") -> str:
     return stream.getvalue()[:-2]
 
 
+def split_line(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line.rstrip("\r")], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
 def read_blocks(path: str, encoding: str | None, block_bytes: int) -> Iterator[tuple[bytes, float]]:
     """Whole lines in UTF-8, with the share of the file that has been read."""
     decoder: codecs.IncrementalDecoder | None = None
@@ -63,7 +70,8 @@ def read_blocks(path: str, encoding: str | None, block_bytes: int) -> Iterator[t
             decoder = codecs.getincrementaldecoder(encoding)()
         if decoder and not (encoding in ("utf-8", "utf-8-sig") and block.isascii() and not decoder.getstate()[0]):
             try:
-                block = decoder.decode(block, done == 1).removeprefix("\ufeff").encode()
+                # Half a character at the very end is a download cut short, and its line is warned of as that.
+                block = decoder.decode(block).removeprefix("\ufeff").encode()
             except UnicodeError:
                 remedy = "Name its encoding with --encoding, or download the report again."
                 raise InputError(Problem(f"This is not readable as {encoding} text.", path, remedy=remedy)) from None

@@ -1,11 +1,10 @@
 """One report's rows, a chunk at a time, with everything that is not a transaction taken out and accounted for."""
 
-import csv
-import io
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import zip_longest
 
 import polars as pl
 
@@ -13,7 +12,7 @@ from crossfoot.core.errors import InputError, Problem
 from crossfoot.settlement import columns as c
 from crossfoot.settlement.gates import known_name
 from crossfoot.settlement.notices import Notices
-from crossfoot.settlement.reading.pieces import Parse, Parsed, Piece
+from crossfoot.settlement.reading.pieces import Parse, Parsed, Piece, split_line
 from crossfoot.tables.numbers import Mark, decimal_mark
 
 LINE = "#line"
@@ -119,7 +118,7 @@ class Report:
         # Each line costs a cell in every column, so millions of empty ones would take gigabytes.
         rows_max = len(data) // len(self.columns) + _SHORT_LINES_MAX
         try:
-            cells = table.select(*names, _SPILL).head(rows_max).collect().get_columns()
+            cells = table.select(*names, _SPILL).head(rows_max).collect(engine="in-memory").get_columns()
         except pl.exceptions.PolarsError:
             remedy = "Download the report again."
             raise InputError(Problem("This is not readable as CSV.", self.name, remedy=remedy)) from None
@@ -169,21 +168,40 @@ class Report:
             is_bare & text.str.contains(r'^[\s,;|"]*<END>')
         )
         is_blank = text.str.contains(r'^[\s,;|"\x1a]*$')
-        headings = [name for name in odd[c.CURRENCY].drop_nulls().unique() if known_name(name) == c.CURRENCY]
-        is_header = pl.col(c.CURRENCY).is_in(headings).fill_null(False)
+        is_header = text.str.contains(f"(?i){c.CURRENCY}") | pl.col(c.CURRENCY).is_in(
+            [name for name in odd[c.CURRENCY].drop_nulls().unique() if known_name(name) == c.CURRENCY]
+        ).fill_null(False)
+        self._refuse_other_headers(odd.filter(is_header).unique("#text", keep="first", maintain_order=True))
         says_total = text.str.contains(r'(?i)^[\s,;|"]*(?:grand |sub)?(?:totals?|sum)\b')
-        is_remark = is_bare | (says_total & cell(c.TYPE).is_in(("", *_TOTAL_LABELS)))
-        remarks = odd.filter(is_remark & ~is_end & ~is_blank)[LINE]
-        if remarks.len():
-            self.notices.add("skipped_line", rows=remarks.len(), line=remarks[0])
-        return odd.filter(is_end)[LINE].to_list(), odd.filter(is_end | is_blank | is_header | is_remark)[LINE].to_list()
+        # A spreadsheet's sum under a column has no label: only numbers, too short to be ids, and perhaps a currency.
+        only_numbers = text.str.contains(r'^"*[,;|\t](?:[-\d\s.,;|"()]|\b[A-Z]{3}\b)*$')
+        is_autosum = only_numbers & (cell(c.TYPE) == "") & ~text.str.contains(r"(?:^|[^.\d])\d{13}")
+        is_remark = is_bare | is_autosum | (says_total & cell(c.TYPE).is_in(("", *_TOTAL_LABELS)))
+        ends = odd.filter(is_end)[LINE].to_list()
+        self._note_remarks(odd.filter(is_remark & ~is_end & ~is_blank), piece, has_end=bool(ends or self._ended_at))
+        return ends, odd.filter(is_end | is_blank | is_header | is_remark)[LINE].to_list()
+
+    def _note_remarks(self, remarks: pl.DataFrame, piece: Piece, *, has_end: bool) -> None:
+        """A row that was cut before its type looks like a remark, but is an unfinished last line."""
+        stops_mid_line = not (has_end or piece.data.endswith(b"\n"))
+        if remarks.height and stops_mid_line and remarks[RECORD][-1] == piece.records.len() - 1:
+            self.notices.add("cut_short", line=remarks[LINE][-1])
+            remarks = remarks.head(-1)
+        if remarks.height:
+            self.notices.add("skipped_line", rows=remarks.height, line=remarks[LINE][0])
+
+    def _refuse_other_headers(self, headers: pl.DataFrame) -> None:
+        """Reports pasted under one another are read by the first one's header, so theirs must be the same."""
+        for line, record in headers.select(LINE, "#text").iter_rows():
+            names = map(known_name, split_line(record.removeprefix("\ufeff"), self.delimiter))
+            if any(a != b and c.KNOWN & {a, b} for a, b in zip_longest(names, self.columns)):
+                message = "A second header starts here, and its columns are not those of the first."
+                remedy = "Keep each report in a file of its own, and name them all in one call."
+                raise InputError(Problem(message, self.name, line, text=record, remedy=remedy))
 
     def _without_cut_line(self, frame: pl.DataFrame, piece: Piece) -> pl.DataFrame:
         """A download that stopped in mid-line may have turned 97.00 into 9, so that line is not believed."""
-        record = piece.records[frame[RECORD][-1]]
-        try:
-            cells = next(csv.reader(io.StringIO(record), delimiter=self.delimiter, skipinitialspace=True))
-        except csv.Error:
+        if not (cells := split_line(piece.records[frame[RECORD][-1]], self.delimiter)):
             return frame
         stops_in_currency = not piece.data.endswith(b"\n") and len(cells[-1]) in (1, 2)
         if self.is_workbook or (

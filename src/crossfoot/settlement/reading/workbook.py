@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import polars as pl
 from python_calamine import CalamineWorkbook
@@ -21,14 +22,14 @@ from crossfoot.tables.numbers import NumberCell
 _WORKBOOK_BYTES_MAX = 256 * MB
 _UNZIPPED_BYTES_MAX = 1024 * MB
 _PIECE_ROWS = 50_000
+_BLOCK_BYTES = 4 * MB
 _EXACT_DIGITS_MAX = 15
 
 # calamine reads an error or a formula with no saved result as a blank, a 17-digit number as a float, and reserves
 # memory for every cell up to the farthest. A workbook with any of these goes to the slower, shared reader.
 _BEYOND_CALAMINE = (
     re.compile(rb" t=[\"']e[\"']"),
-    re.compile(rb"<f[ >/]"),
-    re.compile(rb":f[ >/]"),
+    re.compile(rb"f(?:(?<=[/:]f)>|(?<=[<:]f)(?: [^<>]*)?/>)(?!<v>[^<])"),
     re.compile(rb"v>-?\d{17}"),
     re.compile(rb" r=[\"'](?:[H-Z][A-Z]|[A-Z]{3})"),
 )
@@ -77,15 +78,18 @@ def _suits_calamine(file: File) -> bool:
         for name in archive.namelist():
             if "worksheets/" in name and name.endswith(".xml"):
                 with archive.open(name) as sheet:
-                    if not _is_plain(iter(partial(sheet.read, 4 * MB), b"")):
+                    if not _is_plain(iter(partial(sheet.read, _BLOCK_BYTES), b"")):
                         return False
     return True
 
 
 def _is_plain(blocks: Iterable[bytes]) -> bool:
-    rows, edge = 0, b""
+    rows, rest = 0, b""
     for block in blocks:
-        text, edge = edge + block, block[-64:]
+        # Whole rows only, so that a formula is never parted from its result.
+        text, _, rest = (rest + block).rpartition(b"row>")
+        if len(rest) > _BLOCK_BYTES:
+            return False
         numbers = _ROW_NUMBER.findall(text)
         rows += len(numbers)
         if max(map(int, numbers), default=0) > rows + _BLANK_ROWS_MAX or any(p.search(text) for p in _BEYOND_CALAMINE):
@@ -115,7 +119,7 @@ def _careful_tabs(file: File) -> Iterator[Tab]:
         yield tab
 
 
-def _spelt(rows: Iterable[tuple[int, Sequence[object]]], rounded: dict[int, int]) -> Iterator[Cells]:
+def _spelt(rows: Iterable[tuple[int, list[Any]]], rounded: dict[int, int]) -> Iterator[Cells]:
     def spell(value: object, line: int, at: int) -> str:
         if not isinstance(value, float):
             return value.isoformat() if hasattr(value, "isoformat") else str(value)
@@ -126,7 +130,17 @@ def _spelt(rows: Iterable[tuple[int, Sequence[object]]], rounded: dict[int, int]
         text = f"{value:.15g}"
         return f"{Decimal(text):f}" if "e" in text else text
 
+    # Few columns hold anything but text, so only those that have done so are looked at. The join finds the next one.
+    typed: list[int] = []
     for line, row in rows:
-        cells = [cell if type(cell) is str else spell(cell, line, at) for at, cell in enumerate(row)]
-        if any(cells):
-            yield line, cells
+        while True:
+            for at in typed:
+                if type(row[at]) is not str:
+                    row[at] = spell(row[at], line, at)
+            try:
+                is_filled = bool("".join(row))
+                break
+            except TypeError:
+                typed += [at for at, cell in enumerate(row) if type(cell) is not str]
+        if is_filled:
+            yield line, row
