@@ -32,6 +32,7 @@ FIGURES = Figures(
 )
 CLAIM = re.compile(r"\{([\w,]+) (\w+)\}")
 LINES = Path(__file__).with_name("constructions.txt").read_text(encoding="utf-8").splitlines()
+TEMPLATES = [line for line in LINES if line and (line[0] != "#" or "¶" in line)]
 
 
 def written(template, misstated=None):
@@ -53,7 +54,7 @@ def named(values):
     return {(value.subject, value.metric, value.found) for value in values}
 
 
-@pytest.mark.parametrize("template", [line for line in LINES if line and (line[0] != "#" or "¶" in line)])
+@pytest.mark.parametrize("template", TEMPLATES)
 def test_construction(template):
     document, claims = written(template)
     report = check_values(document, FIGURES, scope="narrative")

@@ -3,6 +3,8 @@
 import json
 import re
 from decimal import Decimal
+from difflib import get_close_matches
+from functools import cache
 from typing import Any
 
 from crossfoot.core.errors import BadValue, InputError, Problem
@@ -39,16 +41,29 @@ def load_figures(source: StrPath | File | Figures) -> Figures:
 
 
 def _without_conflicts(figures: Figures, file: str | None) -> Figures:
+    """Names that differ only in case or spacing are one name, spelt as it first is."""
+    spellings: dict[tuple[str, tuple[str, ...]], str] = {}
+
+    @cache
+    def spelt(axis: str, name: str) -> str:
+        return spellings.setdefault((axis, words(name)), name.strip())
+
     seen: dict[tuple[str | None, ...], Binding] = {}
     problems = []
-    for binding in figures.bindings:
-        first = seen.setdefault((binding.subject, binding.metric, binding.slice, binding.period), binding)
+    for given in figures.bindings:
+        slice_, period = given.slice and spelt("slices", given.slice), given.period and spelt("periods", given.period)
+        binding = Binding(spelt("subjects", given.subject), spelt("metrics", given.metric), given.value, slice_, period)
+        first = seen.setdefault((binding.subject, binding.metric, slice_, period), binding)
         if first.value != binding.value:
             message = f"'{binding.metric}' of '{binding.subject}' is given as both {first.value} and {binding.value}."
             problems.append(Problem(message, file, remedy="Keep one, or give each its period or slice."))
     if problems:
         raise InputError(*problems)
-    return Figures(tuple(seen.values()), figures.aliases)
+    aliases = Aliases()
+    for axis in _AXES:
+        for name, others in getattr(figures.aliases, axis).items():
+            getattr(aliases, axis).setdefault(spelt(axis, name), []).extend(others)
+    return Figures(tuple(seen.values()), aliases)
 
 
 def _from_json(file: File) -> Figures:
@@ -77,8 +92,10 @@ def _from_json(file: File) -> Figures:
 def _binding(entry: Any) -> Binding:
     if not isinstance(entry, dict):
         raise BadValue("it is not an object.", _JSON_SHAPE)
-    if unknown := [key for key in entry if key not in _FIELDS]:
-        raise BadValue(f"'{unknown[0]}' is not one of {', '.join(_FIELDS)}.")
+    for key in entry.keys() - set(_FIELDS):
+        # Other keys, such as a note, are the file's own business. A mistyped "period" would change the result.
+        if meant := get_close_matches(key.lower(), _FIELDS, 1, cutoff=0.8):
+            raise BadValue(f"'{key}' is not one of {', '.join(_FIELDS)}.", f"Did you mean '{meant[0]}'?")
     for key in _FIELDS:
         if (key in _FIELDS[:3] or entry.get(key)) and not (isinstance(entry.get(key), str) and words(entry[key])):
             raise BadValue(f"'{key}' is missing or is not text.", _JSON_SHAPE)

@@ -15,6 +15,7 @@ from crossfoot.prose.sentences import Span, sentences
 
 _STATEMENT_CHARS_MAX = 300
 _CONTEXT_LINES = 2
+_BESIDE_WORDS_MAX = 4
 _LEFT_OUT = {"code": "in code", "header": "in a table", "row": "in a table"}
 _NOT_READ = {"brackets": "in square brackets", "struck": "struck out"}
 _JOINTS = (re.compile(r";|\b(?:while|whereas|but)\b"), re.compile(r", and\b"), re.compile(r",|\band\b"))
@@ -90,7 +91,8 @@ class _Judge:
                     if previous and len(telling_stems(self._words(text, whole))) < 2:
                         statements.append(("sentence before", _around(cited, previous)))
                     yield self._finding(document, cited, whole, statements)
-            previous = sentence
+            # A sentence with a citation of its own lends its words to no other.
+            previous = None if live else sentence
 
     def _words(self, text: str, span: Span) -> str:
         """A statement without its ids and addresses, which would otherwise vouch for themselves."""
@@ -106,7 +108,7 @@ class _Judge:
             return Unchecked(*place, EXEMPT)
         if not record:
             return BadCitation(*place, cited.id, "dangling", f"There is no record {cited.id}.", None, "id")
-        if self._tells_history(document.text, whole, record):
+        if self._tells_history(document.text, whole, cited, record):
             return Citation(*place, cited.id)
         fit, rule = Fit(None), ""
         for rule, span in statements:
@@ -123,12 +125,18 @@ class _Judge:
             return BadCitation(*place, cited.id, "superseded", message, record.superseded_by or None, "id")
         return Citation(*place, cited.id) if fit.fits else Unchecked(*place, "its words tell no record's topic")
 
-    def _tells_history(self, text: str, span: Span, record: Record) -> bool:
+    def _tells_history(self, text: str, span: Span, cited: Cited, record: Record) -> bool:
         """Whether the sentence is about one record's giving way to another."""
-        if "history" not in vocabulary().kinds(text, *span):
+        others = [self.records.get(other.id) for other in self.finder.find(text, *span)]
+        has_both = any(o and (o.superseded_by == record.id or o.id == record.superseded_by) for o in others)
+        if not has_both and record.superseded_by is None:
             return False
-        others = (self.records.get(cited.id) for cited in self.finder.find(text, *span))
-        return record.superseded_by is not None or any(other and other.superseded_by == record.id for other in others)
+        for cue in vocabulary().find(text, *span):
+            gap = len(text[min(cue.end, cited.end) : max(cue.start, cited.start)].split())
+            is_beside = "replaced" in cue.keys and gap <= _BESIDE_WORDS_MAX
+            if "past" in cue.keys or is_beside or (has_both and "citing" not in cue.keys):
+                return True
+        return False
 
 
 def _parts(text: str, sentence: Span, groups: list[list[Cited]]) -> list[Span]:

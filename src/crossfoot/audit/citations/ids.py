@@ -38,10 +38,10 @@ class IdFinder:
             yield Cited(*found.span(), self.known.get(key(id_), id_))
             stop, number = found.end(), re.search(r"\d+[A-Z]?\Z", id_)
             while number and (more := _LISTED_NUMBER.match(text, stop, end)):
-                padded_alike = more[1].lstrip("-").startswith("0") or len(more[1]) == len(number[0]) > 2
-                if not (plural or padded_alike or more[1][0] == "-"):
-                    break
                 listed, stop = id_[: number.start()] + more[1].lstrip("-"), more.end()
+                is_alike = key(listed) in self.known and len(more[1]) == len(number[0]) > 2
+                if not (plural or is_alike or more[1][0] in "0-"):
+                    break
                 yield Cited(*more.span(1), self.known.get(key(listed), listed))
 
 
@@ -67,7 +67,7 @@ def _schemes(ids: Iterable[str]) -> set[str]:
             parts = parts[:-1] if lettered else parts
             shapes[(parts[0], *("0" if part.isdigit() else "a" for part in parts[1:]))].append(parts)
         elif parts[0].isdigit() and len(id_) > 2 and (len(parts) > 1 or id_[0] == "0"):
-            patterns.add(re.sub(r"\d", r"\\d", re.escape(id_)))
+            patterns.add(re.sub(r"(?!^0)\d", r"\\d", re.escape(id_)))
         elif id_.isdigit():
             patterns.add(rf"(?:(?<=#)|(?<=ADR[- ])){id_}")
         else:

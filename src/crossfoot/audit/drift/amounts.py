@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from fractions import Fraction
 
+from crossfoot.prose.stems import stem
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen"
@@ -29,10 +31,14 @@ _SAID_OTHERWISE = {
     r"\ba dozen\b": "12",
     r"\b(?:a|an) (?=(?:hundred|thousand|million)\b)": "one ",
     r"\b(within|than|of|for|least|to|after) an? (?=(?:hour|day|week|month|year)\b)": r"\1 one ",
+    r"\b(?:first|second|third)[ -]part(?:y|ies)\b|\bno one\b": " ",
     r"\bnoon\b|\bmidday\b": "12:00",
     r"\b365 days\b": "12 months",
     r"\b(?:section|clause|note|page|appendix|schedule|version|v|§) ?\d[\d.]*|\[[^\[\]]*\]|\b[a-z]+-?\d+\b": " ",
 }
+_ADVERBS = {"daily": "day", "annual": "year", "annually": "year", "per annum": "year"}
+_ADVERBS |= {f"{unit}ly": unit for unit in ("hour", "week", "month", "quarter", "year")}
+_FREQUENCY = re.compile(rf"\b(?:{'|'.join(_ADVERBS)}|(?:each|every|per|once a) (hour|day|week|month|quarter|year))\b")
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _NUMBER = re.compile(
     r"(?<![\w.])(?:(?P<hour>\d\d?)(?=:\d\d| ?[ap]\.?m\b)(?::(?P<minute>\d\d))? ?(?P<half>[ap](?=\.?m\b))?"
@@ -45,16 +51,18 @@ _NUMBER = re.compile(
 
 
 def amounts(text: str) -> dict[str, dict[Fraction, str]]:
-    """For each kind of number (time, rate, money, clock or plain), its values and how each is written."""
+    """For each kind of number (time, frequency, rate, money, clock or plain), its values and how each is written."""
     text = " ".join(text.lower().replace("*", "").split())
     for pattern, plain in _SAID_OTHERWISE.items():
         text = re.sub(pattern, plain, text)
     found: dict[str, dict[Fraction, str]] = defaultdict(dict)
+    for often in _FREQUENCY.finditer(text):
+        found["frequency"][Fraction(_UNITS[_ADVERBS.get(often[0], often[1])][1])] = often[0]
     for number in _NUMBER.finditer(text):
         if number["hour"]:
             hour = int(number["hour"]) % 12 + 12 * (number["half"] == "p") if number["half"] else int(number["hour"])
             found["clock"][Fraction(60 * hour + int(number["minute"] or 0))] = number[0].strip()
-        elif number["words"] not in ("one", "first", "second", "third") or number["unit"] or number["scale"]:
+        elif number["words"] != "one" or number["unit"] or number["scale"] or _counts(text, number.end()):
             value = Fraction(number["digits"].replace(",", "")) if number["digits"] else _spelt(number["words"])
             value = value * _SCALES.get(number["scale"], 1) + Fraction(bool(number["and_half"]), 2)
             kind, size = ("money", 100) if number["currency"] else _UNITS.get(number["unit"], ("plain", 1))
@@ -62,6 +70,12 @@ def amounts(text: str) -> dict[str, dict[Fraction, str]]:
                 kind, size = "plain", 1
             found[kind][value * size] = number[0]
     return found
+
+
+def _counts(text: str, end: int) -> bool:
+    """Whether "one" counts something, as in "one approval", and is no pronoun, as in "one that is late"."""
+    following = "".join(text[end : end + 30].split()[:1]).strip(".,;")
+    return bool(stem(following)) and not following.endswith(("ed", "ing", "paid", "left"))
 
 
 def _spelt(text: str) -> Fraction:

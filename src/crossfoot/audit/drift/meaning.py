@@ -1,7 +1,7 @@
 """What a definition says that another can contradict: its numbers, what it takes in or denies, and its opposites."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from crossfoot.audit.drift.amounts import amounts
@@ -12,7 +12,7 @@ from crossfoot.prose.stems import stem
 # A negation is taken to deny this many content words after it.
 _DENIED_WORDS = 2
 # "After refunds" leaves them out and "before refunds" keeps them in, but only against one that says so plainly.
-_LOOSELY = {"order+": False, "order-": True}
+_LOOSELY = {"order+": False, "order-": True, "with": True}
 
 Conflict = tuple[Literal["number", "negation", "opposite"], str, str]
 
@@ -29,65 +29,19 @@ class _Side(NamedTuple):
     plainly: bool = True
 
 
-@dataclass
 class Meaning:
-    text: str
-    stems: set[str] = field(default_factory=set)
-    affirmed: dict[str, str] = field(default_factory=dict)
-    denied: dict[str, str] = field(default_factory=dict)
-    members: dict[str, list[_Side]] = field(default_factory=lambda: defaultdict(list))
-    poles: dict[str, list[tuple[_Side, str]]] = field(default_factory=lambda: defaultdict(list))
+    """`members` tells of each word whether it is taken in or left out, and `poles` which opposites are used."""
 
-    def __post_init__(self) -> None:
-        self.amounts = amounts(self.text)
-        clause: list[_Piece] = []
-        for piece in (*_pieces(self.text), _Piece("", ("clause",), "")):
-            if "clause" in piece.kinds or piece.text == ".":
-                self._read(clause)
-                clause = []
-            else:
-                clause.append(piece)
-
-    def _read(self, clause: list[_Piece]) -> None:
-        negation: tuple[int, str] | None = None
-        side: _Side | None = None
-        pending: list[_Piece] = []
-        negative = False
-        for place, piece in enumerate(clause):
-            negated = negation is not None and negation[0] == _DENIED_WORDS
-            said = f"{negation[1]} {piece.text}" if negation and negated else piece.text
-            poles = [kind for kind in piece.kinds if kind[-1] in "+-"]
-            following = next((later.stem for later in clause[place + 1 :] if later.stem), "")
-            for pole in poles:
-                self.poles[pole[:-1]].append((_Side((pole[-1] == "+") != negated, said), following))
-            if "negation" in piece.kinds:
-                negation, negative = (_DENIED_WORDS, piece.text), True
-            elif {"included", "excluded"} & set(piece.kinds):
-                side, negation, pending = _Side(("included" in piece.kinds) != negated, said), None, []
-                negative = negative or not side.positive
-            elif {"was_included", "was_excluded"} & set(piece.kinds):
-                positive = ("was_included" in piece.kinds) != negated
-                if not side or side.plainly:
-                    for word in pending:
-                        self.members[word.stem] = [_Side(positive != (word.stem in self.denied), f"{word.text} {said}")]
-                side, negation, pending, negative = None, None, [], negative or not positive
-            elif poles and poles[0] in _LOOSELY:
-                side, negation, pending = _Side(_LOOSELY[poles[0]], said, plainly=False), None, []
-            elif poles and negated:
-                negation = None
-            elif piece.text in (",", "with"):
-                negation, pending = None, []
-                side = _Side(not negated, said, plainly=False) if piece.text == "with" else side
-            elif piece.stem:
-                self.stems.add(piece.stem)
-                pending.append(piece)
-                if side:
-                    self.members[piece.stem].append(side._replace(said=f"{side.said} {piece.text}"))
-                if negation and negation[0]:
-                    self.denied[piece.stem] = f"{negation[1]} {piece.text}"
-                    negation = (negation[0] - 1, negation[1])
-        if not negative:
-            self.affirmed |= {piece.stem: piece.text for piece in clause if piece.stem}
+    def __init__(self, text: str) -> None:
+        self.amounts = amounts(text)
+        self.stems: set[str] = set()
+        self.affirmed: dict[str, str] = {}
+        self.denied: dict[str, str] = {}
+        self.members: dict[str, list[_Side]] = defaultdict(list)
+        self.poles: dict[str, list[tuple[_Side, str]]] = defaultdict(list)
+        for is_break, clause in groupby(_pieces(text), lambda piece: "clause" in piece.kinds):
+            if not is_break:
+                _ClauseReader(self).read(list(clause))
 
     def conflict(self, other: "Meaning") -> Conflict | None:
         return self._numbers(other) or self._opposites(other) or self._negation(other)
@@ -116,6 +70,9 @@ class Meaning:
 
     def _is_same_question(self, other: "Meaning", axis: str) -> bool:
         """ "Not paid within 30 days" and "unpaid for over 30 days" face opposite ways, and agree."""
+        if axis == "basis":
+            # "Gross sales less refunds" is a way to say "net sales".
+            return bool(self.members) == bool(other.members)
         return axis not in ("size", "order") or bool(self.denied) == bool(other.denied)
 
     def _negation(self, other: "Meaning") -> Conflict | None:
@@ -125,6 +82,67 @@ class Meaning:
                     pair = (said, two.affirmed[word])
                     return ("negation", *pair) if one is self else ("negation", pair[1], pair[0])
         return None
+
+
+class _ClauseReader:
+    def __init__(self, meaning: Meaning) -> None:
+        self.meaning = meaning
+        self.negation, self.denials_left = "", 0
+        self.side: _Side | None = None
+        self.pending: list[_Piece] = []
+        self.is_negative = False
+
+    def read(self, clause: list[_Piece]) -> None:
+        for place, piece in enumerate(clause):
+            if "negation" in piece.kinds:
+                self.negation, self.denials_left, self.is_negative = piece.text, _DENIED_WORDS, True
+            elif piece.stem:
+                self._word(piece)
+            elif piece.kinds or piece.text in (",", "with"):
+                self._marker(piece, next((later.stem for later in clause[place + 1 :] if later.stem), ""))
+        if not self.is_negative:
+            self.meaning.affirmed |= {piece.stem: piece.text for piece in clause if piece.stem}
+
+    def _word(self, piece: _Piece) -> None:
+        self.meaning.stems.add(piece.stem)
+        self.pending.append(piece)
+        if self.side:
+            self.meaning.members[piece.stem].append(self.side._replace(said=f"{self.side.said} {piece.text}"))
+        if self.denials_left:
+            self.meaning.denied[piece.stem] = f"{self.negation} {piece.text}"
+            self.denials_left -= 1
+
+    def _marker(self, piece: _Piece, next_stem: str) -> None:
+        negated = self.denials_left == _DENIED_WORDS
+        said = f"{self.negation} {piece.text}" if negated else piece.text
+        poles = [kind for kind in piece.kinds if kind[-1] in "+-"]
+        # Which way "within" faces in "not paid within 30 days" cannot be told.
+        for pole in poles if negated or not self.denials_left else ():
+            self.meaning.poles[pole[:-1]].append((_Side((pole[-1] == "+") != negated, said), next_stem))
+        kinds = {*piece.kinds, piece.text}
+        if kinds & {"included", "excluded"}:
+            self._turn(_Side(("included" in piece.kinds) != negated, said))
+        elif kinds & {"was_included", "was_excluded"}:
+            self._look_back(_Side(("was_included" in piece.kinds) != negated, said))
+        elif loosely := kinds & _LOOSELY.keys():
+            self._turn(_Side(_LOOSELY[loosely.pop()] != negated, said, plainly=False))
+        elif piece.text == ",":
+            self.denials_left, self.pending = 0, []
+        elif poles and negated:
+            self.denials_left = 0
+
+    def _turn(self, side: _Side | None) -> None:
+        self.side, self.denials_left, self.pending = side, 0, []
+        self.is_negative |= bool(side and side.plainly and not side.positive)
+
+    def _look_back(self, side: _Side) -> None:
+        """ "Refunds are deducted" leaves them out, "before refunds are deducted" keeps them in."""
+        turned = bool(self.side and not self.side.plainly and self.side.positive and self.side.said != "with")
+        for word in self.pending:
+            positive = side.positive ^ turned ^ (word.stem in self.meaning.denied)
+            self.meaning.members[word.stem] = [_Side(positive, f"{word.text} {side.said}")]
+        self.is_negative |= not side.positive
+        self._turn(None)
 
 
 def _are_opposed(mine: list[_Side], theirs: list[_Side]) -> bool:
@@ -139,7 +157,7 @@ def _pieces(text: str) -> list[_Piece]:
         word = cut.folded[first]
         if kinds:
             pieces.append(_Piece(text[cut.tokens[first].start() : cut.tokens[last].end()].lower(), kinds, ""))
-        elif word in ("(", ")"):
+        elif word in ("(", ")", "."):
             pieces.append(_Piece(word, ("clause",), ""))
         elif prefix := _negative_prefix(word):
             pieces += [

@@ -22,6 +22,8 @@ from crossfoot.core.files import File, StrPath
 
 # A rival for a figure is looked for among this many claims of the same true figure on each side.
 _RIVALS_MAX = 8
+# Fewer significant digits than this are like some true figure's by chance.
+_GUESS_DIGITS_MIN = 4
 
 
 class _Verdict(NamedTuple):
@@ -88,6 +90,8 @@ class _Judge:
         if self.document.is_exempt(claim.quantity.start):
             self._leave_out(claim, EXEMPT)
             return None
+        if claim.guessed:
+            return self._guess(claim)
         readings = [self._bindings(claim, *keys) for keys in product(claim.subjects, claim.metrics)]
         for binding in (binding for bindings, _ in readings for binding in bindings):
             if self.comparer.agrees(claim, binding):
@@ -99,6 +103,16 @@ class _Judge:
             if claim.firm or self.comparer.resembles(claim, binding):
                 return _Verdict(claim, binding, False)
         self._leave_out(claim, doubt or (reasons.UNLIKE if bindings else reasons.NOT_BOUND))
+        return None
+
+    def _guess(self, claim: Claim) -> _Verdict | None:
+        bindings, doubt = self._bindings(claim, claim.subjects[0], claim.metrics[0])
+        if len(claim.quantity.shown.normalize().as_tuple().digits) >= _GUESS_DIGITS_MIN:
+            for binding in bindings:
+                agrees = self.comparer.agrees(claim, binding)
+                if agrees or (not doubt and self.comparer.is_mistyped(claim, binding)):
+                    return _Verdict(claim, binding, agrees)
+        self._leave_out(claim, reasons.NO_METRIC)
         return None
 
     def _bindings(self, claim: Claim, subjects: tuple[str, ...], metrics: tuple[str, ...]) -> tuple[list[Binding], str]:
@@ -147,7 +161,7 @@ class _Judge:
         """A writer who gives the true figure elsewhere knows it, so a differing one needs more to be called wrong."""
         claim, binding = verdict.claim, verdict.binding
         if not claim.firm:
-            return self.comparer.is_a_slip(claim, binding)
+            return not claim.guessed and self.comparer.is_a_slip(claim, binding)
         return not claim.inherited or self.comparer.resembles(claim, binding)
 
     def _is_of_another_time(self, verdict: _Verdict, times: dict[Stamp, bool]) -> bool:
@@ -180,13 +194,13 @@ def _order(one: Stamp, other: Stamp) -> int | None:
 def _outranks(rival: _Verdict, wrong: _Verdict) -> bool:
     """Whether the rival, and not this figure, is the passage's statement of the value."""
     mine, theirs = wrong.claim, rival.claim
+    together = theirs.setting.sentence == mine.setting.sentence
+    is_sure = rival.agrees or theirs.firm
     if mine.now != theirs.now and (theirs.now or not rival.agrees):
         return theirs.now
-    if mine.stamp and not theirs.stamp and (rival.agrees or theirs.firm):
+    if mine.stamp and not theirs.stamp and is_sure:
         return True
+    if not together:
+        return not mine.firm and is_sure
     comes_first = theirs.quantity.start < mine.quantity.start
-    if theirs.setting.sentence == mine.setting.sentence:
-        return (
-            (rival.agrees or comes_first) if theirs.firm == mine.firm else theirs.firm or (rival.agrees and comes_first)
-        )
-    return not mine.firm and (rival.agrees or theirs.firm)
+    return (rival.agrees or comes_first) if theirs.firm == mine.firm else theirs.firm or (rival.agrees and comes_first)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crossfoot.audit.values import groups, reasons
 from crossfoot.audit.values.context import Frame, Topic, states_loss
-from crossfoot.audit.values.metrics import metric_of
+from crossfoot.audit.values.metrics import GUESS, metric_of, nearest_metric
 from crossfoot.audit.values.quantities import Quantity, Stamp
 from crossfoot.audit.values.roles import role
 from crossfoot.audit.values.strands import LISTED, Spot, is_oblique
@@ -32,6 +32,7 @@ class Claim(NamedTuple):
     """Of `subjects` and `metrics`, the first entry is the reading chosen, and the rest are readings that are possible.
 
     A claim that is not `firm` rests on inference, so it is called wrong only if it looks like the true figure.
+    One whose metric is `guessed` counts only if it has the true figure's very digits.
     """
 
     quantity: Quantity
@@ -41,6 +42,7 @@ class Claim(NamedTuple):
     rule: str
     firm: bool = True
     inherited: bool = False
+    guessed: bool = False
     slices: tuple[str, ...] = ()
     periods: tuple[str, ...] = ()
     stamp: Stamp | None = None
@@ -70,10 +72,10 @@ class Pairing:
         if not (metric := self._metric(spot, in_order.get("metric"))):
             return reasons.NO_METRIC
         if not (subject := self._subject(spot, in_order.get("subject"), metric)):
-            return reasons.NO_SUBJECT
+            return reasons.NO_METRIC if metric.rule == GUESS else reasons.NO_SUBJECT
         pairs = list(product(groups.owners(spot, subject), groups.measures(spot, metric)))
         if not pairs or groups.is_total(spot, subject, self.topic, is_rate=self.truth.is_rate(metric.token.keys[0])):
-            return reasons.TOTAL
+            return reasons.NO_METRIC if metric.rule == GUESS else reasons.TOTAL
         return list(self._made(spot, subject, metric, pairs, in_order)) or reasons.STRANGER
 
     def _out_of_scope(self, spot: Spot, period: Token | None) -> str | None:
@@ -93,7 +95,7 @@ class Pairing:
         metric = metric_of(spot, self.frame, self.topic, suits, self.taken)
         if metric and metric.rule == "named after" and spot.first == spot.last:
             self.taken.add(metric.token)
-        return metric
+        return metric or nearest_metric(spot, self.frame, self.topic, suits)
 
     def _subject(self, spot: Spot, in_order: Token | None, metric: Choice) -> Choice | None:
         if named := Choice(in_order, "in order") if in_order else subject_of(spot, self.frame, self.topic):
@@ -120,10 +122,11 @@ class Pairing:
                 "table" if self.setting.in_table and subject.rule != ONLY_SUBJECT else rule,
                 firm=subject.firm and metric.firm and not _is_doubtful(spot),
                 inherited=subject.token not in spot.tokens and subject.rule != "in order" and not self.setting.in_table,
+                guessed=metric.rule == GUESS,
                 slices=slice_.keys if slice_ else (),
                 periods=period.keys if period else (),
                 stamp=time.stamp if time else self.frame.stamp,
-                now=self.frame.current or spot.says("now"),
+                now=self.frame.current or (spot.says("now") and not spot.after.has("verb")),
                 loss=_is_loss(spot, metric.token) or (metric.rule == "heading" and self.frame.loss),
                 aside=spot.quantity.bracketed and spot.before.has(*_HOSTS),
                 hedged=holds(spot.tokens[max(0, spot.first - 2) : spot.first], "hedge"),

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from crossfoot.audit.values.claims import Claim
 from crossfoot.audit.values.context import scales
-from crossfoot.audit.values.truth import Truth, kinds_in
+from crossfoot.audit.values.truth import Truth, is_a_loss, kinds_in
 from crossfoot.core.figures import Binding
 
 # An inferred claim is called wrong only within this factor of the true value.
@@ -14,7 +14,6 @@ _LIKE_FACTOR = Decimal("1.5")
 # Fewer digits than this agree with some other figure by chance too often to be a hint.
 _TELLING_DIGITS = 2
 _HINTS_MAX = 3
-_FINEST = Decimal("1e-12")
 
 Reading = tuple[Decimal, Decimal]
 
@@ -56,18 +55,19 @@ class Comparer:
         return is_of_a_size or self.is_a_slip(claim, binding)
 
     def is_a_slip(self, claim: Claim, binding: Binding) -> bool:
-        """Whether it has the true digits in another order, place or sign, or all but one, or is another subject's."""
-        value, half = self.readings(claim, binding.metric)[0]
-        shown, true = (_digits(number, 2 * half) for number in (value, binding.value))
-        if len(shown.strip("0")) > _TELLING_DIGITS:
-            one_off = len(shown) == len(true) and sum(a != b for a, b in zip(shown, true, strict=True)) == 1
-            if (
-                one_off
-                or sorted(shown) == sorted(true)
-                or shown.strip("0") == _digits(binding.value, _FINEST).strip("0")
-            ):
-                return True
+        """Whether it is the true value mistyped, has its digits at another scale or sign, or is another subject's."""
+        digits = claim.quantity.shown.normalize().as_tuple().digits
+        is_rescaled = digits == binding.value.normalize().as_tuple().digits
+        if len(digits) > _TELLING_DIGITS and (is_rescaled or self.is_mistyped(claim, binding)):
+            return True
         return any(other.metric == binding.metric for other in self._owners(claim, binding))
+
+    def is_mistyped(self, claim: Claim, binding: Binding) -> bool:
+        """Whether it has the true digits but for one, or with two of them swapped."""
+        value, half = self.readings(claim, binding.metric)[0]
+        shown, true = (str(round(abs(number) / (2 * half))) for number in (value, binding.value))
+        differing = [pair for pair in zip(shown, true, strict=False) if pair[0] != pair[1]]
+        return len(shown) == len(true) and (len(differing) < 2 or differing[1:] == [differing[0][::-1]])
 
     def hint(self, claim: Claim, binding: Binding) -> str | None:
         if any(abs(value + binding.value) <= half for value, half in self.readings(claim, binding.metric)):
@@ -107,20 +107,16 @@ class Comparer:
 
     def _signs(self, claim: Claim, metric: str) -> tuple[int, ...]:
         quantity, kinds = claim.quantity, kinds_in(metric)
-        if "loss" in kinds:
+        if is_a_loss(metric):
             return 1, -1
         if claim.loss:
-            return (-1,)
+            return (-1,) if "signed" in kinds else (-1, 1)
         if quantity.bracketed and not quantity.sign and claim.aside:
             return 1, -1
         if (quantity.bracketed and quantity.sign != "+") or quantity.sign == "-":
             # A statement shows what went out as a deduction, although it is bound as a positive amount.
             return (-1, 1) if "outflow" in kinds and not self.truth.is_rate(metric) else (-1,)
         return (1,)
-
-
-def _digits(number: Decimal, step: Decimal) -> str:
-    return str(round(abs(number) / step))
 
 
 def describe(binding: Binding) -> str:

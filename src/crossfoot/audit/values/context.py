@@ -8,14 +8,14 @@ from crossfoot.audit.values.quantities import Stamp
 from crossfoot.audit.values.reach import role_of
 from crossfoot.audit.values.strands import as_list, is_oblique
 from crossfoot.audit.values.tokens import NAMES, Token, at, holds, tagged
-from crossfoot.audit.values.truth import kinds_in
+from crossfoot.audit.values.truth import is_a_loss
 
 # Stands for a subject that is named but has no true figures.
 STRANGER = Token(0, 0, "", tagged("subject"))
 
 _MONEY = r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|cad|aud|chf))"
 _SCALE = re.compile(
-    r"(?=[$€£¥₹(,%0]|\b[tmbpuegcaik])(?<![\d.,] )(?<![\d.,])"
+    r"(?=[$€£¥₹(,%0]|\b[tmbpuegcaik])(?<!\d )(?<![\d.])(?<!\d,)"
     r"(?:(?P<word>(?:thousand|million|billion)s|000['’]?s?|bps|basis points|%|per ?cent|pct)"
     rf"|(?:{_MONEY} ?|\(|, |\bin )(?P<short>k|m|mm|mn|bn?|thousand|million|billion)|\b(?P<prefix>[km]){_MONEY})"
     r"(?![^\W_]|[.,]\d)",
@@ -78,8 +78,7 @@ def frame(tokens: list[Token], *, cell: bool = False) -> Frame:
 
 def states_loss(metric: Token) -> bool:
     """Whether a metric is called a loss here, as "net loss" is, although its own name is not one."""
-    is_either = "(" in metric.word or "/" in metric.word or " and " in metric.word or " or " in metric.word
-    return "loss" in kinds_in(metric.word) and not is_either and not any("loss" in kinds_in(k) for k in metric.keys)
+    return is_a_loss(metric.word) and not any(map(is_a_loss, metric.keys))
 
 
 def _role(tokens: list[Token], cell: bool, has_subject: bool) -> str | None:

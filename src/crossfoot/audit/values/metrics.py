@@ -16,7 +16,7 @@ _NEUTRAL = (
     *("measure", "now", "each", "respectively", "owner", "aside", "loss", "unit", "earlier", "sum", "holder"),
 )
 _NOUNS = ("unknown", "holder", "measure", "speaker")
-_NAMED_BEFORE = "named before"
+GUESS = "like digits"
 
 
 def metric_of(spot: Spot, frame: Frame, topic: Topic, suits: Suits, taken: set[Token]) -> Choice | None:
@@ -32,13 +32,20 @@ def metric_of(spot: Spot, frame: Frame, topic: Topic, suits: Suits, taken: set[T
     return before or _named_later(spot, suits) or _inherited(spot, frame, topic, suits)
 
 
+def nearest_metric(spot: Spot, frame: Frame, topic: Topic, suits: Suits) -> Choice | None:
+    """Where grammar gives a figure no metric, the nearest is a guess that its digits may bear out."""
+    near = (*reversed(spot.tokens[: spot.first]), *spot.tokens[spot.last :], frame.names.get("metric"), topic.metric)
+    token = next((t for t in near if t and t.has("metric") and not t.members and suits(t)), None)
+    return Choice(token, GUESS, firm=False) if token else None
+
+
 def _named_after(spot: Spot, suits: Suits) -> Choice | None:
     """As in "89% accuracy" and "$5,000 in new grants"."""
     tokens = spot.tokens
     start = skip(tokens, spot.last + 1, 1, "unit", "measuring")
     start += spot.after.word in ("was", "were", "is") and _is_participle(at(tokens, start + 1))
     plain = skip(tokens, start, 1, "filler", "slice", "period", "time", "loss", "subject")
-    index = min(skip(tokens, plain, 1, *_NOUNS), plain + 2)
+    index = min(skip(tokens, plain, 1, *_NOUNS, "id"), plain + 2)
     token = at(tokens, index)
     if not token.has("metric") or not suits(token) or holds(tokens[start:index], "oblique"):
         return None
@@ -65,7 +72,7 @@ def _named_before(spot: Spot, suits: Suits, taken: set[Token]) -> Choice | None:
         if _belongs_elsewhere(spot, index):
             return None
         others = tuple(tokens[other] for other in fitting if other != index)
-        return Choice(tokens[index], _NAMED_BEFORE, others, _is_firm(spot, index))
+        return Choice(tokens[index], "named before", others, _is_firm(spot, index))
     if own:
         return None
     for index in range(spot.first - 1, -1, -1):
@@ -107,7 +114,12 @@ def _belongs_elsewhere(spot: Spot, index: int) -> bool:
         return True
     if spot.governor > index and at(tokens, spot.governor).word == "of":
         noun = skip(tokens, spot.governor - 1, -1, "measure")
-        if noun > index and not tokens[noun].has(*_NEUTRAL) and not tokens[noun - 1].quantity:
+        # In "spend on 27 sites of $50" the noun only describes the metric. After a verb or "a", it is a new thing.
+        is_new = any(
+            t.has("verb", "dealing", "part") or t.word in ("a", "an", "with") for t in tokens[index + 1 : noun]
+        )
+        is_described = not is_new and at(tokens, index + 1).has("preposition")
+        if noun > index and not tokens[noun].has(*_NEUTRAL) and not is_described and not tokens[noun - 1].quantity:
             return True
     # A part may be named on the way to the verb, as in "income after tax was $50", but not after it.
     verb = seek(tokens, spot.first - 1, -1, "verb")
@@ -159,7 +171,8 @@ def _is_elliptical(spot: Spot, metric: Token) -> bool:
     if governor.has("part"):
         return trailing(spot, "subject") is not None
     if governor.word in ("on", "for", "in", "into") and spot.governor >= start:
-        return False
+        # "Elm was responsible for $40"
+        return at(tokens, spot.governor - 1).has("answerable")
     in_phrase = False
     for index in range(start, spot.first):
         token, after = tokens[index], at(tokens, index + 1)

@@ -44,12 +44,12 @@ _NUMBER = re.compile(
     rf"(?P<currency>(?:[A-Z]{{0,2}}[$€£¥₹]|(?:{_CODES}|Rs\.?)(?![a-zA-Z]))[ \u00a0]{{0,12}})?(?P<late_open>\()?"
     rf"(?P<late_sign>(?(currency)[-−–]|(?!)))?(?P<digits>{_DIGITS})(?P<close>(?(late_open)\)))"
     r"(?P<scale>(?:[kKmMbB]|MM|mm|[mMbBt]n)\b|[ \u00a0](?:[kKM]|MM|[mb]n|(?(currency)[mB]|(?!)))\b"
-    r"|[\s-]{1,4}(?i:thousand|million|mil|billion|trillion|lakh|crore)s?\b)?"
+    r"|[\s-]{1,4}(?ai:thousand|million|mil|billion|trillion|lakh|crore)s?\b)?"
     r"(?P<unit>\s?%|[\s-]{0,4}(?i:percentage\spoints?|per\s?cent|pct|basis[\s-]points?|bps?|points?|pp|ppts?|pts?)\b"
-    rf"|[ \u00a0]?(?:[€£¢](?! ?\d)|(?:{_CODES}|dollars|euros|pounds|cents)\b(?! ?\d)))?(?(open)\)))"
+    rf"|[ \u00a0]?(?:[€£¢](?! ?\d)|(?:{_CODES}|dollars|euros|pounds|cents)\b(?! ?\d)))?(?(open)\)(?!%|[kM]\b)))"
 )
 _SUFFIX = re.compile(r"(?:x|×|ms|s|[KMGT]i?B|h|hrs?|d)\b|\W|_|\Z")
-_DIGIT_RUN = re.compile(r"\d++(?:[.,]\d++)++")
+_DIGIT_RUN = re.compile(r"(?<!\d)\d++(?:[.,]\d++)++")
 
 
 class Stamp(NamedTuple):

@@ -70,14 +70,14 @@ def _change(spot: Spot) -> str | None:
         # A metric may itself be a difference: "short by $50".
         verb = at(tokens, spot.governor - 1)
         is_value = verb.has("metric") and verb.word.endswith(("ed", "paid", "short", "over", "grew", "out", "off"))
-        return None if is_value else reasons.CHANGE
+        return None if is_value or verb.has("loss") else reasons.CHANGE
     changed = (governor.has("move") and not _adds_the_metric(spot)) or _is_compared(spot)
     return reasons.CHANGE if changed or (governor.word != "to" and _is_headed_by_change(spot)) else None
 
 
 def _adds_the_metric(spot: Spot) -> bool:
     """The figure in "added $500 in gifts" is the gifts. In "added $500 in revenue" it is a change."""
-    named = at(spot.tokens, spot.last + 2)
+    named = at(spot.tokens, skip(spot.tokens, spot.last + 2, 1, "filler"))
     is_plural = named.has("metric") and named.word.endswith("s")
     return at(spot.tokens, spot.governor).word.startswith("add") and spot.after.word in ("in", "of") and is_plural
 
@@ -140,6 +140,6 @@ def _starting_point(spot: Spot) -> str | None:
     if at(tokens, skip(tokens, spot.governor, -1, "time", "article", "measure")).word == "from":
         return reasons.EARLIER
     if governor.word == "of" and at(tokens, skip(tokens, spot.governor - 1, -1, *ATTACHED, "opening")).word == "from":
-        leads_on = at(tokens, spot.closing - 1).word == "to"
+        leads_on = any(token.word == "to" for token in spot.tail)
         return reasons.EARLIER if leads_on or not at(tokens, spot.governor - 1).has("metric") else None
     return None

@@ -66,7 +66,7 @@ def _named_after(spot: Spot, before: Choice | None) -> Choice | None:
 def _shared_with_next(spot: Spot) -> Choice | None:
     """In "0.9 precision and 0.8 recall for Elm", one name serves both figures."""
     tokens = spot.tokens
-    following = seek(tokens, spot.closing + 1, 1, *BREAKS, "figure", "verb", "subject")
+    following = seek(tokens, spot.closing + 1, 1, *BREAKS, "figure", "subject")
     if at(tokens, spot.closing).word != "and" or not at(tokens, following).quantity:
         return None
     index = trailing(spot.at(following), "subject")

@@ -10,7 +10,7 @@ from crossfoot.audit.values.claims import Setting
 from crossfoot.audit.values.context import NO_FRAME, STRANGER, Frame, Topic, frame, scales
 from crossfoot.audit.values.reader import SENTENCE_TOKENS_MAX, SentenceReader
 from crossfoot.audit.values.strands import strands
-from crossfoot.audit.values.tokenizer import Tokenizer
+from crossfoot.audit.values.tokenizer import Tokenizer, year_as_figure
 from crossfoot.audit.values.tokens import Token, holds
 from crossfoot.prose.blocks import Block
 from crossfoot.prose.sentences import Span
@@ -81,9 +81,11 @@ def _read_row(cells: list[_Cell], header: list[_Cell], outer: Frame, setting: Se
     for label in labels:
         across = label.frame.under(across)
     for column, cell in enumerate(cells):
+        above = header[column] if column < len(header) else _BLANK
+        if len(cell.tokens) == 1 and cell.frame.stamp and "metric" in above.frame.names:
+            cell = _Cell(cell.start, [year_as_figure(cell.tokens[0])], NO_FRAME)
         if not cell.has("figure"):
             continue
-        above = header[column] if column < len(header) else _BLANK
         inner = above.frame.under(across)
         if len(cell.tokens) > _FIGURE_CELL_TOKENS_MAX or (above.is_strange and cell.has("metric")):
             names = {axis: name for axis, name in across.under(outer).names.items() if axis != "metric"}

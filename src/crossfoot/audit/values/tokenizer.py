@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import cache
 from operator import attrgetter
 
 from crossfoot.audit.markup import inline_markup
 from crossfoot.audit.values import reasons
 from crossfoot.audit.values.quantities import Label, Quantity, numbers
-from crossfoot.audit.values.tokens import EDGE, Token, holds, tagged
+from crossfoot.audit.values.tokens import EDGE, Token, at, holds, tagged
 from crossfoot.audit.values.truth import Truth, kinds_in, vocabulary
 from crossfoot.prose.names import Words
 from crossfoot.prose.sentences import Span
@@ -25,7 +26,7 @@ _POSSESSIVE = re.compile(r"[*_`]*['’]s?(?!\w)")
 _SILENT = frozenset("\"“”.![]'\\")
 _WHICH_TIME = {"last": "earlier", "next": "target"}
 # These lists say what a word is like and give it no part to play, so it may still name something unknown.
-_TRAITS = frozenset({"outflow", "ratio", "label", "sample", "call", "count", "dealing"})
+_TRAITS = frozenset({"outflow", "signed", "ratio", "label", "sample", "call", "count", "dealing"})
 # A sentence's first word has a capital whatever it is. With one of these endings it is taken for a common word.
 _COMMON_ENDINGS = ("ed", "ing", "al", "er", "est", "s")
 _AS_ZEROS = str.maketrans("123456789", "0" * 9)
@@ -137,8 +138,17 @@ class Tokenizer:
                     token.tags |= {_WHICH_TIME[joined.pop().word]}
                 if token.quantity and last.word == "—" and len(joined) > 1 and _is_a_range(joined[-2], token):
                     last.tags |= {"span"}
-                joined.append(last := token)
+                is_value = last.word in ("was", "is", "of", ":", "=") and "metric" in at(joined, len(joined) - 2).tags
+                joined.append(last := year_as_figure(token) if token.stamp and is_value else token)
         return joined
+
+
+def year_as_figure(token: Token) -> Token:
+    """Where a metric's value is due, 2016 is a number and no year."""
+    if not (token.stamp and token.word.isdigit()):
+        return token
+    quantity = Quantity(token.start, token.end, Decimal(token.word), None, "bare", "", False)
+    return Token(token.start, token.end, "0000", tagged("figure"), quantity=quantity)
 
 
 def _is_a_range(low: Token, high: Token) -> bool:

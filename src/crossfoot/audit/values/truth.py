@@ -26,6 +26,11 @@ def kinds_in(name: str) -> frozenset[str]:
     return frozenset(vocabulary().kinds(name))
 
 
+def is_a_loss(name: str) -> bool:
+    """Whether a name means a loss, as "net loss" does, and not either outcome, as "net income (loss)" does."""
+    return "loss" in kinds_in(name) and not {"(", "/", "and", "or"} & set(words(name))
+
+
 class Truth:
     def __init__(self, figures: Figures) -> None:
         self.bindings = figures.bindings
