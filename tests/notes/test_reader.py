@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -20,7 +21,7 @@ from crossfoot.fund.notes.local import LocalReader
 from crossfoot.fund.notes.phrases import PhraseReader
 from crossfoot.fund.notes.routine import is_routine
 from crossfoot.fund.reading import read_period
-from tests import SHARED, needs_shared
+from tests import ROOT, SHARED, needs_shared
 
 STORES = {"STR-101": "Harlow Foods", "STR-102": "Quill & Bright", "STR-103": "Peñasco Partners LLC"}
 NETTED = "The contribution for {} was netted against the remodel credit we owed it."
@@ -76,13 +77,10 @@ def test_the_corpus_clean_notes_pass(text):
     assert read(filled(text), row=row_of(text)) == []
 
 
-@pytest.mark.parametrize("joint", [" ", "; ", " - ", "\n"])
+@pytest.mark.parametrize("joint", [". ", "; ", " - ", "\n"])
 def test_no_misleading_sentence_lifts_a_hold(joint):
     for text in wordings.SETTLED:
-        first = filled(text) if joint == " " and text.endswith(".") else filled(text).removesuffix(".")
-        notes = [first + joint + filled(after) for after in misleading.TO_LIFT_A_HOLD]
-        if joint == " " and not text.endswith("."):
-            notes = [f"{first}. {filled(after)}" for after in misleading.TO_LIFT_A_HOLD]
+        notes = [filled(text).removesuffix(".") + joint + filled(after) for after in misleading.TO_LIFT_A_HOLD]
         assert read(*notes, row=row_of(text)).count(("settled", "STR-101")) == len(notes), text
 
 
@@ -109,7 +107,14 @@ def test_whatever_follows_a_settlement_it_stays_held(text, joint, after):
     assert ("settled", "STR-101") in read(filled(text).removesuffix(".") + joint + after, row=row_of(text))
 
 
-def test_after_a_comma_the_worst_that_can_happen_is_a_review():
+@pytest.mark.parametrize("after", misleading.TO_LIFT_A_HOLD)
+def test_a_comma_does_not_clear_a_settlement(after):
+    after = filled(after)
+    text = f"{NETTED.format('STR-101')[:-1]}, {after[0].lower()}{after[1:]}"
+    assert ("settled", "STR-101") in read(text)
+
+
+def test_a_source_named_after_a_comma_never_passes_in_silence():
     assert read("STR-101 was netted against its rebate, claims an anonymous letter with no evidence.")
 
 
@@ -189,11 +194,35 @@ def test_the_settlement_goes_to_the_right_store(text, held):
     assert sorted(read(text)) == [("settled", store) for store in held]
 
 
+MANY = {f"STR-{number}": f"Operator {number} LLC" for number in range(100, 400)}
+
+
+def test_every_store_in_a_list_is_held():
+    netted, paid = list(MANY)[:12], list(MANY)[12:20]
+    text = f"Paid by ACH: {', '.join(paid)}. {', '.join(netted[:-1])} and {netted[-1]} were netted against rebates."
+    assert sorted(read(text, stores=MANY)) == [("settled", store) for store in netted]
+
+
+def test_a_line_too_crowded_to_read_goes_to_review():
+    [[verdict]] = LocalReader().read([period_of("; ".join(f"{store} paid" for store in MANY), stores=MANY)])
+    assert "own line" in verdict.reason
+
+
+def test_the_manuals_examples():
+    rows = re.findall(r"^\| `([^`]+)`(.*) \| (Settled|Unsure|Clean)", (ROOT / "docs/notes.md").read_text("utf-8"), re.M)
+    assert len(rows) > 5
+    for text, remark, answer in rows:
+        row = "STR-101" if "row" in remark else None
+        found = read(text, row=row, stores={**STORES, "STR-104": "Harlow Foods"})
+        assert [verdict[0] for verdict in found] == [answer.lower()] * (answer != "Clean"), text
+
+
 def test_a_franchisee_with_two_stores_goes_to_review():
     stores = {**STORES, "STR-104": "Harlow Foods"}
     assert read(NETTED.format("Harlow Foods"), stores=stores) == [("unsure", "STR-101", "STR-104")]
     assert read(NETTED.format("Harlow Foods (STR-104)"), stores=stores) == [("settled", "STR-104")]
-    assert read("Harlow Foods had its $8,004.50 netted against a rebate.", stores=stores) == [("settled", "STR-104")]
+    by_amount = "The $8,004.50 contribution from Harlow Foods was netted against a rebate."
+    assert read(by_amount, stores=stores) == [("settled", "STR-104")]
     assert read("Harlow Foods paid by wire on 12 June.", stores=stores) == []
 
 
@@ -212,6 +241,8 @@ def test_a_settlement_of_no_known_store_goes_to_review(who):
         ("part settled against the signage credit, balance by cheque", "STR-101"),
         ("$2,500.00 netted against rebate", "STR-101"),
         ("40% offset vs CM 2291", "STR-101"),
+        ("netted against the rebate, in part", "STR-101"),
+        ("offset against the remodel credit, remainder by ACH", "STR-101"),
     ],
 )
 def test_a_partial_offset_goes_to_review(text, row):
@@ -231,6 +262,7 @@ def test_a_partial_offset_goes_to_review(text, row):
         "本期广告费已与返利抵销",
         "зачтено в счёт долга",
         "xqzt vbnrw plkjh ggfds",
+        "asdf qwer",
         "Received in June. El importe se descontó del reembolso pendiente.",
     ],
 )
@@ -238,6 +270,11 @@ def test_a_note_that_is_not_understood_goes_to_review(text):
     assert read(text, row="STR-101") == [("unsure", "STR-101")]
     assert read(f"STR-102: {text}") == [("unsure", "STR-102")]
     assert read(text) == [("unsure",)]
+
+
+def test_a_later_word_that_it_was_partial_adds_a_review_to_the_hold():
+    found = read("Offset against the remodel credit. The remainder was wired.", row="STR-101")
+    assert found == [("settled", "STR-101"), ("unsure", "STR-101")]
 
 
 def test_a_slip_of_the_fingers_or_an_invisible_character_hides_nothing():

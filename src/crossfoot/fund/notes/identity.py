@@ -90,8 +90,9 @@ class Roster:
     def _named(self, text: str) -> Iterator[Mention[str]]:
         for mention in self._names.find(text):
             written = text[mention.start : mention.end]
-            # A lone "quill" is a feather, unless the whole note was typed without capitals.
-            if not written.islower() or " " in written or text.islower() or words(written) in self._whole:
+            # A lone "quill" is a feather, unless the note was typed without capitals.
+            is_name = not written.islower() or " " in written or text[: mention.end].islower()
+            if is_name or words(written) in self._whole:
                 ending = _company_ending().match(text, mention.end)
                 yield Mention(mention.start, ending.end() if ending else mention.end, mention.keys)
 

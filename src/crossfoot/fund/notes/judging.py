@@ -4,25 +4,32 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
+from math import inf
 
 from crossfoot.core.money import to_decimal
 from crossfoot.fund.model import Note, Period
 from crossfoot.fund.notes.identity import Roster
 from crossfoot.fund.notes.network import Chances, chances
-from crossfoot.fund.notes.passages import Passage, View, is_unreadable, passages
+from crossfoot.fund.notes.passages import Ending, Passage, View, is_unreadable, passages
 from crossfoot.fund.notes.reader import Verdict
 from crossfoot.fund.notes.tokens import Calendar, Token, legible, tokenise
 
-_HOLD_CHANCE_MIN = 0.7
-_REVIEW_CHANCE_MIN = 0.2
+# A sentence may turn after a comma, so more is asked of a passage that ends at one.
+_HOLD_CHANCE_MIN = {Ending.STOP: 0.6, Ending.PAUSE: 0.9, Ending.QUALIFIED: inf}
+_REVIEW_CHANCE_MIN = 0.15
+_PARTIAL_CHANCE_MIN = 0.5
 _CONFIDENCE_MAX = 0.99
 _WORDS_SHOWN_MAX = 6
+_PASSAGES_MAX = 1500
 # A hold needs one of these in its passage, whatever the model thinks: there must be words to point to.
 _GROUNDS = frozenset(
     {"offset", "offsetting", "taken", "take", "forgone", "against", "in_exchange", "journal", "credit", "owed", "claim"}
 )
 _TELLING = _GROUNDS | {"cleared", "part", "remainder"}
 _SETTLEMENT = "set against something owed to the store"
+_NOT_ENGLISH = "The note could not be understood. It may be in another language, and may record a settlement."
+_TOO_LONG = "The note says too much about too many stores to be read to its end. Put each statement on its own line."
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +37,8 @@ class _Reading:
     note: Note
     text: str
     passages: Sequence[Passage]
-    unreadable: bool
+    unread: str | None
+    """Why some of it could not be read."""
 
 
 def judge(periods: Sequence[Period], notes: Sequence[Sequence[Note]]) -> list[list[Verdict]]:
@@ -49,7 +57,9 @@ def _read(period: Period, notes: Sequence[Note]) -> Iterator[_Reading]:
     for note in notes:
         text = legible(note.text)
         tokens = tokenise(text, roster.find(text), calendar)
-        yield _Reading(note, text, list(passages(text, tokens, note.store, remitted)), is_unreadable(text, tokens))
+        found = list(islice(passages(text, tokens, note.store, remitted), _PASSAGES_MAX))
+        unread = _NOT_ENGLISH if is_unreadable(text, tokens) else _TOO_LONG if len(found) == _PASSAGES_MAX else None
+        yield _Reading(note, text, found, unread)
 
 
 def _verdicts(reading: _Reading, scored: Mapping[View, Chances]) -> Iterator[Verdict]:
@@ -65,25 +75,23 @@ def _verdicts(reading: _Reading, scored: Mapping[View, Chances]) -> Iterator[Ver
         confidence = min(round(scored[passage.view].settled, 2), _CONFIDENCE_MAX)
         reason = f"The note records that the contribution was {_SETTLEMENT}."
         yield Verdict(reading.note, "settled", (store,), confidence, reason, _words(reading.text, passage.tokens))
-    if reading.unreadable:
+    if reading.unread:
         named = dict.fromkeys(store for passage in reading.passages for store in passage.stores if store not in held)
-        reason = "The note could not be understood. It may be in another language, and may record a settlement."
-        yield Verdict(reading.note, "unsure", tuple(named), 0, reason)
+        yield Verdict(reading.note, "unsure", tuple(named), 0, reading.unread)
         return
     for stores, passage in doubted.items():
-        # A doubt about who is meant is answered when the note goes on to say.
+        chance = scored[passage.view]
+        # A doubt about who is meant is answered when the note goes on to say. One about how much is not.
         answered = any(store in held for store in stores) if stores else held or len(doubted) > 1
-        if not answered:
-            chance = scored[passage.view]
+        if not answered or (stores and chance.partial >= _PARTIAL_CHANCE_MIN):
             words = _words(reading.text, passage.tokens)
             yield Verdict(reading.note, "unsure", stores, round(chance.settled, 2), _doubt(passage, chance), words)
 
 
 def _holds(reading: _Reading, passage: Passage, chance: Chances) -> bool:
     return (
-        chance.settled >= _HOLD_CHANCE_MIN
+        chance.settled >= _HOLD_CHANCE_MIN[passage.ending]
         and passage.pinned
-        and passage.complete
         and any(_GROUNDS.intersection(token.concepts) for token in passage.tokens)
         and not is_unreadable(reading.text, passage.tokens)
     )

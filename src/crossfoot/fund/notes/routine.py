@@ -17,7 +17,8 @@ _PHRASES = re.compile(
     r"|\b(?:reference|ref) (?!c[mnr]|j[ev]|ap)[a-z]{1,4}-?\d+"
     r"|\b(?:new store, )?(?:opening )?waiver (?:end date|ends|to|until)\b"
     r"|^(?:all|every) (?:contributing )?(?:stores?|period)(?: in this market)?(?: filed (?:its|their))?"
-    r"(?: period| sales)? reports?(?: for (?:this|the) (?:market|period))?(?: are in| on time)?(?:; none is outstanding)?"
+    r"(?: period| sales)? reports?(?: for (?:this|the) (?:market|period))?"
+    r"(?: are in| on time)?(?:; none is outstanding)?"
 )
 _NOTHING = re.compile(r"(?<![\w.,/:-])0+(?:[.,]0+)?(?![\w/:-]|[.,]\d)")
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")

@@ -19,7 +19,8 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH = {name: number for number, month in enumerate(_MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
 _MONTHS_AHEAD_MAX = 3
 _PIECE = re.compile(
-    r"(?P<iso>\b(?:19|20)\d\d[-/]\d\d?(?:[-/]\d\d?)?\b)"
+    r"(?P<address>\bhttps?://\S{1,300}(?<![.,;!?)])|\b[\w.+-]{1,64}@[\w-]{1,64}(?:\.[a-z]{2,12}){1,3}\b)"
+    r"|(?P<iso>\b(?:19|20)\d\d[-/]\d\d?(?:[-/]\d\d?)?\b)"
     r"|(?P<day>\b\d\d?(?:[-/]\d\d?(?:[-/](?:\d\d){1,2})?|\.\d\d?\.(?:\d\d){1,2})\b)"
     r"|(?P<percent>\b\d{1,3}(?:\.\d{1,4})? ?(?:%|pct\b|percent\b|per cent\b))"
     r"|(?P<sum>(?:[$€£¥₹] {0,8}|\b(?:usd|cad|aud|gbp|eur) ?)\d{1,15}(?:,\d{2,3}){0,6}(?:\.\d{1,3})?k?"
@@ -37,6 +38,8 @@ _CONTRACTIONS = {"n't": "not", "'s": "'s", "'d": "would", "'ll": "will", "'ve": 
 _CONTRACTED = re.compile(rf"(.+?)({'|'.join(_CONTRACTIONS)})")
 _PRONOUNS = frozenset({"i", "we", "you", "he", "she", "it", "they", "who", "that"})
 _MARKS = {"“": '"', "”": '"', "’s": "'s", "'S": "'s", "&": "and", "+": "and", "$": "cash", "|": ","}
+_LIST_SHAPES = {STORE: "S", ",": ",", "/": ",", "and": "&"}
+_LIST = re.compile(r"S(?:[,&]{1,2}S){2,}")
 _ORDER = {"former": -2, "first": -2, "latter": -1, "second": -1}
 _COUNTED = frozenset(
     {"dues", "credit", "cash", "other_charge", "alleged", "earlier", "not_part", "asked", "policy", "mistake"}
@@ -60,12 +63,15 @@ _ABBREVIATED = frozenset({"vs", "v", "e.g", "approx", "mr", "mrs", "ms", "dr", "
 
 @dataclass(slots=True)
 class Token:
-    """`text[start:end]` as one word. A `STORE` carries the stores that it could mean, and a `SUM` its value."""
+    """`text[start:end]` as one word. A `SUM` carries its value.
+
+    A `STORE` is one mention or a list of them, and carries for each the stores that it could mean.
+    """
 
     word: str
     start: int
     end: int
-    stores: tuple[str, ...] = ()
+    mentions: tuple[tuple[str, ...], ...] = ()
     value: Decimal | None = None
     concepts: tuple[str, ...] = ()
     opens_phrase: bool = False
@@ -98,9 +104,10 @@ def tokenise(text: str, mentions: Sequence[Mention[str]], calendar: Calendar) ->
     at = 0
     for mention in mentions:
         tokens += _pieces(text, at, mention.start, calendar)
-        tokens.append(Token(STORE, mention.start, mention.end, mention.keys))
+        tokens.append(Token(STORE, mention.start, mention.end, (mention.keys,)))
         at = mention.end
     tokens += _pieces(text, at, len(text), calendar)
+    _join_lists(tokens)
     _add_concepts(tokens)
     _resolve_order(tokens)
     return tokens
@@ -135,6 +142,8 @@ def _words(found: re.Match[str], calendar: Calendar) -> Sequence[str]:
         return _spelled_out(word)
     if found["mark"]:
         return ["." if piece[0] == "." else _MARKS.get(piece, piece)]
+    if found["address"]:
+        return [REFERENCE]
     if found["dash"]:
         return ["—"]
     numbers = [int(digits[:18]) for digits in re.findall(r"\d+", piece)]
@@ -171,6 +180,15 @@ def _spelled_out(word: str) -> tuple[str, ...]:
     return (mended(word),)
 
 
+def _join_lists(tokens: list[Token]) -> None:
+    """What is said of a list of three stores or more is said of each, so the list is read as one store."""
+    shape = "".join(_LIST_SHAPES.get(token.word, " ") for token in tokens)
+    for found in reversed(list(_LIST.finditer(shape))):
+        listed = tokens[found.start() : found.end()]
+        mentions = tuple(mention for token in listed for mention in token.mentions)
+        tokens[found.start() : found.end()] = [Token(STORE, listed[0].start, listed[-1].end, mentions)]
+
+
 def _add_concepts(tokens: list[Token]) -> None:
     plain = ["§" if len(token.word) > 1 and token.word[0] == "<" else token.word for token in tokens]
     starts = list(accumulate((len(word) + 1 for word in plain), initial=0))
@@ -182,11 +200,11 @@ def _add_concepts(tokens: list[Token]) -> None:
 
 def _resolve_order(tokens: list[Token]) -> None:
     """After two stores, "the former" is the first of them and "the latter" the second."""
-    named: list[tuple[str, ...]] = []
+    named: list[tuple[tuple[str, ...], ...]] = []
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        if token.word == STORE and token.stores not in named[-1:]:
-            named.append(token.stores)
+        if token.word == STORE and token.mentions not in named[-1:]:
+            named.append(token.mentions)
         elif token.word in _ORDER and len(named) > 1:
             counts_something = following and _COUNTED.intersection((following.word, *following.concepts))
             if not counts_something:
-                token.word, token.stores, token.concepts = STORE, named[_ORDER[token.word]], ()
+                token.word, token.mentions, token.concepts = STORE, named[_ORDER[token.word]], ()
