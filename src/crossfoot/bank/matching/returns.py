@@ -1,16 +1,14 @@
 """Money that went back: a return undoes its receipt, and a refund on the schedule is not taken for one."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
 from crossfoot.bank.matching.combining import grouped, stores_of
-from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores, distance, doubt, pay
-from crossfoot.bank.matching.naming import Phrases, split
+from crossfoot.bank.matching.ledger import Claim, Ledger, Line, distance, doubt, pay
+from crossfoot.bank.matching.naming import Phrases
+from crossfoot.bank.matching.originals import RECENT_DAYS, Original, Originals
 
 RETURNS, FEES = Phrases("returns"), Phrases("fees")
 
-RECENT_DAYS = 14
-_RETURN_DAYS = 65  # An unauthorised debit can be returned for 60 days.
 _RETRY_DAYS = 21
 
 
@@ -51,125 +49,41 @@ def unexplained_returns(ledger: Ledger) -> list[Line]:
     ]
 
 
-@dataclass(frozen=True, slots=True)
-class _Receipt:
-    """What a return could undo: a whole credit, or one claim's share of it."""
-
-    line: Line
-    claims: tuple[Claim, ...]
-    whole: bool
-
-    @property
-    def stores(self) -> Stores | None:
-        return stores_of(self.claims) or self.line.owners
-
-
 class Returns:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._debits = [line for line in ledger.debits if line.left and (line.owners or is_return(line))]
-        amounts = {-line.cents for line in self._debits}
-        self._credits = grouped((line for line in ledger.credits if line.cents in amounts), lambda line: line.cents)
-        self._named: dict[tuple[int | None, int], list[Line]] = {}
-        for line in (line for lines in self._credits.values() for line in lines):
-            for store in line.owners or (None,):
-                self._named.setdefault((store, line.cents), []).append(line)
         self._undone: set[Line] = set()
 
     def undo(self, *, last: bool = False) -> None:
         """Undo what the returns take back. The `last` time, one that fits several stores puts them in doubt."""
         waiting = [line for line in self._debits if line.left]
-        amounts = {-line.cents for line in waiting if not line.owners}
-        in_batches = grouped(
-            (
-                (cents, _Receipt(line, (claim,), False))
-                for claim in (self._ledger.claims if amounts else ())
-                for line, cents in claim.shares
-                if cents in amounts and cents != line.cents
-            ),
-            lambda pair: pair[0],
-        )
-        undecided: set[tuple[int, str, int]] = set()
+        originals = Originals(self._ledger, {-line.cents for line in waiting}, self._undone)
+        undecided: set[object] = set()
         for debit in waiting:
-            if (alike := (debit.cents, debit.text, debit.day)) in undecided:
+            quoted = originals.quoted_by(debit)
+            if (alike := (debit.cents, debit.owners, debit.hint, debit.day, tuple(quoted))) in undecided:
                 continue
-            shares = [receipt for _, receipt in in_batches.get(-debit.cents, ())]
-            receipts = self._narrowed(debit, self._of_store(debit) if debit.owners else self._of_anyone(debit, shares))
-            if chosen := self._choose(debit, receipts):
+            found = quoted or originals.before(debit, any_spare=is_return(debit))
+            if chosen := _choose(debit, found, originals):
                 self._take_back(chosen, debit)
-            elif receipts:
+            elif found:
                 undecided.add(alike)
                 if last:
                     reason = "A returned payment could be this store's or another's."
-                    doubt((claim for receipt in receipts for claim in receipt.claims), [debit], reason)
+                    doubt((claim for original in found for claim in original.claims), [debit], reason)
             elif last and debit.owners and is_return(debit) and not FEES.are_in(debit.text):
                 self._take_part(debit)
         self._ledger.reopened()
 
-    def _of_store(self, debit: Line) -> list[_Receipt]:
-        cents, owners = -debit.cents, debit.owners or frozenset()
-        lines = [line for store in sorted(owners) for line in self._named.get((store, cents), ()) if not line.paid]
-        shares = [(claim, *share) for claim in self._ledger.claims_of(owners) for share in claim.shares]
-        lines += (line for _, line, _ in shares if line.cents == cents)
-        receipts = [_Receipt(line, tuple(line.paid), True) for line in dict.fromkeys(lines)]
-        receipts += (_Receipt(line, (claim,), False) for claim, line, share in shares if line.cents != share == cents)
-        if (found := self._live(debit, receipts)) or not is_return(debit):
-            return found
-        spare = (line for line in self._named.get((None, cents), ()) if not line.paid)
-        return self._live(debit, [_Receipt(line, (), True) for line in spare])
-
-    def _of_anyone(self, debit: Line, shares: list[_Receipt]) -> list[_Receipt]:
-        lines = self._credits.get(-debit.cents, ())
-        if debit.owners is not None:  # It names an outsider, so only such a line can be its original.
-            return self._live(debit, [_Receipt(line, (), True) for line in lines if line.owners == debit.owners])
-        recent = [line for line in lines if 0 <= debit.day - line.day <= RECENT_DAYS]
-        return self._live(debit, [*(_Receipt(line, tuple(line.paid), True) for line in recent or lines), *shares])
-
-    def _live(self, debit: Line, receipts: list[_Receipt]) -> list[_Receipt]:
-        return [
-            receipt
-            for receipt in receipts
-            if 0 <= debit.day - receipt.line.day <= _RETURN_DAYS
-            and receipt.line not in self._undone
-            and (receipt.whole or any(line is receipt.line for line, _ in receipt.claims[0].shares))
-        ]
-
-    @staticmethod
-    def _narrowed(debit: Line, receipts: list[_Receipt]) -> list[_Receipt]:
-        numbers = {word for word in split(f"{debit.reference} {debit.text}") if len(word) > 3 and not word.isalpha()}
-        tests: list[Callable[[_Receipt], object]] = [
-            lambda receipt: debit.claims and set(receipt.claims).intersection(debit.claims),
-            lambda receipt: numbers and numbers.intersection(split(receipt.line.reference)),
-            lambda receipt: debit.hint and debit.hint.intersection(receipt.stores or ()),
-            lambda receipt: debit.day - receipt.line.day <= RECENT_DAYS,
-        ]
-        for test in tests:
-            receipts = (list(filter(test, receipts)) if len(receipts) > 1 else receipts) or receipts
-        return receipts
-
-    def _choose(self, debit: Line, receipts: Sequence[_Receipt]) -> _Receipt | None:
-        """Among several stores, only a second payment of the amount tells whose the first was."""
-        if len({receipt.stores for receipt in receipts}) > 1:
-            spare = [receipt for receipt in receipts if not receipt.claims and not receipt.line.aside]
-            receipts = spare or self._retried(debit, receipts)
-        return max(receipts, key=lambda receipt: (receipt.line.day, not receipt.claims), default=None)
-
-    def _retried(self, debit: Line, receipts: Sequence[_Receipt]) -> list[_Receipt]:
-        for retry in self._credits.get(-debit.cents, ()):
-            if retry.left == retry.cents and 0 <= retry.day - debit.day <= _RETRY_DAYS and not retry.aside:
-                found = [each for each in receipts if retry.owners is None or retry.owners & stores_of(each.claims)]
-                if found and (retry.owners is None or len({each.stores for each in found}) == 1):
-                    return found
-        return []
-
-    def _take_back(self, receipt: _Receipt, debit: Line) -> None:
-        line, debit.left = receipt.line, 0
-        if receipt.whole:
+    def _take_back(self, original: Original, debit: Line) -> None:
+        line, debit.left = original.line, 0
+        if original.whole:
             self._undone.add(line)
             line.left = 0
-        for claim in dict.fromkeys(receipt.claims):
+        for claim in dict.fromkeys(original.claims):
             _reopen(claim, line, debit, sum(cents for each, cents in claim.shares if each is line))
-        if not receipt.claims and (stores := debit.owners or line.owners) and len(stores) == 1:
+        if not original.claims and (stores := debit.owners or line.owners) and len(stores) == 1:
             for claim in sorted(self._ledger.claims_of(stores), key=lambda claim: distance(line.day, claim.due))[:1]:
                 if claim.takes(line.day):
                     _reopen(claim, line, debit, 0)
@@ -184,6 +98,24 @@ class Returns:
             debit.left = 0
         else:
             doubt((claim for claim, _, _ in shares), [debit], "A return names it, but for another amount.")
+
+
+def _choose(debit: Line, found: Sequence[Original], originals: Originals) -> Original | None:
+    """Among several stores, only a second payment of the amount tells whose the first was."""
+    if len({each.stores for each in found}) > 1:
+        spare = [each for each in found if not each.claims and not each.line.aside]
+        found = spare or _retried(found, originals.spare_after(debit, _RETRY_DAYS))
+    return max(found, key=lambda each: (each.line.day, not each.claims), default=None)
+
+
+def _retried(found: Sequence[Original], retries: Iterable[Line]) -> Sequence[Original]:
+    for owners in dict.fromkeys(retry.owners for retry in retries):
+        if owners is None:
+            return found
+        same = [each for each in found if each.stores and not owners.isdisjoint(each.stores)]
+        if len({each.stores for each in same}) == 1:
+            return same
+    return []
 
 
 def _reopen(claim: Claim, line: Line, debit: Line, cents: int) -> None:

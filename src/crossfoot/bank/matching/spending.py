@@ -63,23 +63,25 @@ class Spending:
         for line in self._lines:
             text = split(f"{line.text} {line.reference}")
             quoted = [bill for _, code in ids.find(text) for bill in ids.keys[code]]
-            self._pair([bill for bill in quoted if bill.cents == -line.left], [line])
+            if quoted:
+                self._pair(quoted, [line])
             if named := payees.find(text)[0] | {bill.payee for bill in quoted}:
                 self._payees[line] = named
 
     @staticmethod
     def _pair(bills: Sequence[Bill], lines: Sequence[Line], *, near: bool = False) -> None:
         """Give each line the nearest bill of its amount."""
-        waiting = grouped((bill for bill in bills if not bill.paid), lambda bill: -bill.cents)
+        waiting = {
+            cents: list(grouped(equal, lambda bill: (bill.start, bill.end)).values())
+            for cents, equal in grouped((bill for bill in bills if not bill.paid), lambda bill: -bill.cents).items()
+        }
         for line in lines:
-            fitting = [bill for bill in waiting.get(line.left, ()) if bill.could_be(line)]
+            fitting = [alike for alike in waiting.get(line.left, ()) if alike and alike[0].could_be(line)]
             if near:
                 first, last = (business_days_on(line.date, days) for days in (-CLEARING_DAYS, CLEARING_DAYS))
-                fitting = [bill for bill in fitting if bill.start <= last and first <= bill.end]
+                fitting = [alike for alike in fitting if alike[0].start <= last and first <= alike[0].end]
             if fitting:
-                nearest = min(fitting, key=lambda bill: bill.days_from(line))
-                waiting[line.left].remove(nearest)
-                _settle([nearest], [line])
+                _settle([min(fitting, key=lambda alike: alike[0].days_from(line)).pop()], [line])
 
     def by_name(self) -> None:
         lines: dict[str, list[Line]] = {}
