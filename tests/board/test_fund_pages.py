@@ -140,13 +140,13 @@ def test_long_work_shows_progress_and_blocks_no_page(client):
     assert client.get(f"/jobs/{job.id}/progress").headers["HX-Refresh"] == "true"
 
 
-def test_a_remittance_from_its_own_table_does_not_light_a_sales_row(client):
+def test_a_remittance_from_its_own_table_lights_its_own_row(client):
     files = files_in(DEMO / "millbrook")
     files["stores.csv"] = "Store,Franchisee,Sales reported,Basis\nS1,Owner,1000.00,gross of delivery\n"
     files["remittances.csv"] = "Store,Remitted\nS1,27.77\n"
     response = send(client, "/check", files)
     assert lit_by(response, "30.00") == ["S1,Owner,1000.00,gross of delivery"]
-    assert ("27.77</td>" in response.text, "27.77</a>" in response.text) == (True, False)
+    assert lit_by(response, "27.77") == ["S1,27.77"]
 
 
 def test_a_person_says_which_credit_is_whose(client):

@@ -95,3 +95,11 @@ def test_a_bad_rulebook_is_refused_at_load(period, tmp_path, rules, words):
     (tmp_path / "rules.toml").write_text(rules)
     with pytest.raises(InputError, match=words):
         checked(period(), rulebook=tmp_path / "rules.toml")
+
+
+def test_rewording_a_rule_voids_no_decision_but_changing_one_does(period, tmp_path):
+    folder, digests = period(), []
+    for rules in (RULES, RULES.replace("is in dispute", "is disputed"), RULES.replace('"FROZEN"', '"NO-COVENANT"')):
+        (tmp_path / "rules.toml").write_text(rules)
+        digests.append(checked(folder, rulebook=tmp_path / "rules.toml").digest)
+    assert digests[0] == digests[1] != digests[2]

@@ -7,7 +7,6 @@ from pathlib import PurePath
 
 from crossfoot.core.evidence import Evidence, stable_id
 from crossfoot.core.files import File
-from crossfoot.fund.reading.folder import table_named
 from crossfoot.tables.sheets import read_sheets
 
 _WHOLE_LINES_MAX = 600
@@ -54,8 +53,6 @@ class Sources:
 
     def __init__(self, files: Iterable[File]) -> None:
         self._tables = [table for file in files for table in _tables(file)]
-        # A result keeps no line for such a remittance, and its store's sales row would be the wrong one to light.
-        self.remittances_apart = any(table_named(name) == "remittances" for _, name, _ in self._tables)
         self._cited: dict[str, list[Evidence]] = defaultdict(list)
 
     def cite(self, evidence: Sequence[Evidence]) -> list[str]:

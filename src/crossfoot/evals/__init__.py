@@ -1,7 +1,8 @@
 """Measure the fund checker: a generated corpus, a check of its key, and arms that are scored side by side."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from crossfoot.core.lazy import on_first_use
 
 if TYPE_CHECKING:
     from crossfoot.evals.comparison import compare
@@ -25,10 +26,5 @@ _MODULES = {
     "run_arm": "runs",
 }
 
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        """Names load on first use, so that building a corpus and checking its key never import the checker."""
-        if name not in _MODULES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+if not TYPE_CHECKING:  # Building a corpus and checking its key never import the checker.
+    __getattr__ = on_first_use(__name__, _MODULES)

@@ -128,6 +128,7 @@ class StoreResult:
     parts: dict[Part, int]
     working: tuple[Working, ...]
     evidence: Evidence
+    remittance_rows: tuple[Evidence, ...]
     opening_arrears_cents: int | None = None
     bank_status: BankStatus | None = None
     banked_cents: int | None = None

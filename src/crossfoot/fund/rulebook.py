@@ -3,6 +3,7 @@
 import tomllib
 from collections import Counter
 from dataclasses import MISSING, dataclass, fields
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -39,7 +40,7 @@ class Rule:
         return self.register in (None, register) and self.finding in (None, finding) and self.shortfall in (None, sign)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rulebook:
     id: str
     description: str
@@ -49,6 +50,11 @@ class Rulebook:
     def decide(self, register: Register, finding: FindingKind, shortfall_cents: int) -> Rule:
         sign: Sign = "above zero" if shortfall_cents > 0 else "below zero" if shortfall_cents else "zero"
         return next(rule for rule in self.rules if rule.matches(register, finding, sign))
+
+    @cached_property
+    def meaning(self) -> str:
+        """What the rules decide, without their wording. Stored decisions depend on this exact spelling."""
+        return ";".join(f"{r.id},{r.register},{r.finding},{r.shortfall},{r.position},{r.action}" for r in self.rules)
 
     @property
     def text(self) -> str:

@@ -72,6 +72,9 @@ def _show_finding(screen: Screen, finding: Finding, currency: str, prefix: str =
 def _show_review(screen: Screen, item: ReviewItem, prefix: str = "") -> None:
     screen.say(f"  {prefix}{item.reason}  [{item.id}]")
     _quote(screen, item)
+    if item.candidates:
+        lines = ", ".join(f"{line.evidence.place} [{line.id}]" for line in item.candidates[:_LINES_SHOWN_MAX])
+        screen.say(f"    Bank lines that could pay it: {lines}")
 
 
 def _quote(screen: Screen, item: Finding | ReviewItem) -> None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from crossfoot.core.lazy import on_first_use
 from crossfoot.history.checking import check
 
 if TYPE_CHECKING:
@@ -9,12 +10,5 @@ if TYPE_CHECKING:
 
 __all__ = ["History", "check"]
 
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        """`History` is loaded on first use, so that a check with no history file never waits for SQLAlchemy."""
-        if name != "History":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from crossfoot.history.book import History
-
-        return History
+if not TYPE_CHECKING:  # A check with no history file never waits for SQLAlchemy.
+    __getattr__ = on_first_use(__name__, {"History": "book"})

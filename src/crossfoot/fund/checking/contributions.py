@@ -37,6 +37,7 @@ def store_result(account: Account, period: Period) -> StoreResult:
         _parts(account, required, period),
         tuple(each.working for each in account.owed),
         account.store.evidence,
+        tuple(dict.fromkeys(receipt.evidence for receipt in account.receipts)),
         account.store.opening_arrears_cents,
         cash.status,
         cash.banked_cents,

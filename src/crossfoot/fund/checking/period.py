@@ -49,9 +49,9 @@ class Known:
 
 
 def digest(period: Period, known: Known) -> str:
-    """Takes the register's state and not its file, which changes whenever another period is added to it."""
-    inputs = (*period.inputs, *(known.bank.inputs if known.bank else ()), known.rulebook.input)
-    parts = (period.id, known.register or "active", *sorted({each.sha256 for each in inputs}))
+    """Takes what the register and rules say, not their files, so that a new entry or a rewording voids no decision."""
+    inputs = (*period.inputs, *(known.bank.inputs if known.bank else ()))
+    parts = (period.id, known.register or "active", known.rulebook.meaning, *sorted({each.sha256 for each in inputs}))
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
 
 
