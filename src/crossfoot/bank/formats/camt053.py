@@ -1,7 +1,7 @@
 """ISO 20022 camt.053, of any version. Money is read from each `Ntry`, never from its details."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -191,7 +191,7 @@ class _Reader:
             cents, currency = (None, currency) if balance is None else _money(balance, currency)
             ends.append(cents)
             if balance is not None and (text := _text(balance, "Dt/Dt", "Dt/DtTm")):
-                days.append(_day(text))
+                days.append(_day(text) + timedelta(balance in balances.get("PRCD", ())))  # Dated the day before.
         currency = currency or next((entry.currency for entry in entries), "")
         opening, closing = ends
         if last is not None and opening is not None and closing is not None:

@@ -3,7 +3,7 @@
 import calendar
 import re
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import mt940
@@ -159,5 +159,7 @@ class _Reader:
         self._statement.entries += block.entries
         # An entry without a booking date carries its value date, which can lie outside the days that are shown.
         start, end = (block.day, day) if block.day < day else (min(days), max(days))
+        if start < end and all(entry.date != start for entry in block.entries):
+            start += timedelta(1)  # The opening balance is often the one at that day's close.
         self._statement.spans.append(Span(self._account, block.currency, start, end, block.opening, closing))
         self._block = None

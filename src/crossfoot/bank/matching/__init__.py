@@ -67,9 +67,9 @@ def _exactly(ledger: Ledger, search: Search) -> None:
         pair_off(ledger, (line for line in ledger.named() if len(line.owners or ()) == 1), wide=wide)
         pair_off(ledger, ledger.named(), wide=wide)
         combining.batches(ledger, ledger.named(), search, wide=wide)
-        combining.pools(ledger, ledger.named(), wide=wide)
         if not wide:
             combining.instalments(ledger, (line for line in ledger.unspent() if line.owners), search)
+        combining.pools(ledger, ledger.named(), wide=wide)
     _by_hint(ledger, search)
     if ledger.nameless():
         pair_off(ledger, ledger.named() + ledger.nameless())

@@ -1,6 +1,7 @@
 """Second thoughts: a line that does not single out its store may fit another store, which was left short."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from crossfoot.bank.matching.combining import grouped, stores_of
 from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores, doubt
@@ -27,6 +28,7 @@ def doubt_rivals(ledger: Ledger, search: Search, decided: set[Line]) -> None:
             _doubt_other_choices(line, [c for c in pool if c.open == c.cents and not c.history], search)
     _doubt_twins(ledger, [claim for claim in unpaid if not claim.doubt], decided)
     _doubt_ties(ledger)
+    _doubt_nameless_retries(ledger, decided)
     _doubt_equals(ledger, decided)
 
 
@@ -89,26 +91,37 @@ def _doubt_equals(ledger: Ledger, decided: set[Line]) -> None:
     """Where stores claim one amount and their lines could be swapped, nothing says which of them is short."""
     short = [claim for claim in ledger.claims if claim.open or claim.doubt]
     amounts = {claim.cents for claim in short}
-    shared: dict[tuple[int, int | None], list[Claim]] = {}
-    for claim in ledger.claims:
-        if claim.cents in amounts and _lines(claim) and _is_open(stores := _could_be(claim, decided)):
-            for store in stores or (None,):
-                shared.setdefault((claim.cents, store), []).append(claim)
-    payees: dict[Line, Stores] = {}
+    equals = (claim for claim in ledger.claims if claim.cents in amounts and _lines(claim))
+    swappable = grouped(equals, lambda claim: (claim.cents, _could_be(claim, decided)))
+    sets = grouped((key for key in swappable if _is_open(key[1])), lambda key: key[0])
+    payees = cache(lambda line: stores_of(line.paid))
     alike = grouped(short, lambda claim: (claim.cents, claim.near, claim.open, _could_be(claim, decided)))
     for (cents, _, _, could_be), claims in alike.items():
-        for store, asking in (None, claims), *grouped(claims, lambda claim: claim.store).items():
-            stores = stores_of(asking)
-            for other in shared.get((cents, store), ()) if _is_open(could_be) else ():
-                if other.store not in (could_be or [other.store]) or stores == {other.store}:
-                    continue
-                lines, first = _lines(other), asking[0]
-                for line in lines:
-                    if line not in payees:
-                        payees[line] = stores_of(line.paid)
-                in_time = other.due == first.due or all(first.takes(line.day) for line in lines)
-                # A batch that holds a payment of each of these stores was not short of one.
-                holds_both = any(len(line.paid) > 1 and stores <= payees[line] for line in lines)
-                if in_time and not holds_both and (other.open != first.open or first.doubt):
+        by_store = grouped(claims, lambda claim: claim.store)
+        for key in sets.get(cents, ()) if _is_open(could_be) else ():
+            stores = frozenset(by_store) if key[1] is None else key[1].intersection(by_store)
+            asking = [claim for store in sorted(stores) for claim in by_store[store]]
+            for other in swappable[key] if asking else ():
+                if other.store in (could_be or [other.store]) and _swaps(other, asking[0], stores, payees):
                     reason = "Another store claims the same amount, and the lines do not say which of them paid."
-                    doubt([other] if asking[-1].doubt and first.doubt else [other, *asking], lines, reason)
+                    doubt([other] if asking[0].doubt and asking[-1].doubt else [other, *asking], _lines(other), reason)
+
+
+def _swaps(other: Claim, short: Claim, stores: Stores, payees: Callable[[Line], Stores]) -> bool:
+    """Whether the lines of `other` could be those of `short`, which stands for the like claims of `stores`."""
+    if stores == {other.store} or (other.open == short.open and not short.doubt):
+        return False
+    # Another week's batch that holds a payment of each of these stores cannot hold this one too.
+    return other.due == short.due or all(
+        short.takes(line.day) and not (len(line.paid) > 1 and stores <= payees(line)) for line in _lines(other)
+    )
+
+
+def _doubt_nameless_retries(ledger: Ledger, decided: set[Line]) -> None:
+    """A retry comes by the way that the payment came, so a named one is not made good by anybody's flat fee."""
+    retried = [claim for claim in ledger.claims if claim.history and claim.history[0].owners and not claim.open]
+    stores = grouped(ledger.claims if retried else (), lambda claim: claim.cents)
+    for claim in retried:
+        lines = [line for line, _ in claim.shares if line.owners is None and line not in decided]
+        if lines and any(other.store != claim.store for other in stores[claim.cents]):
+            doubt([claim], lines, "Its payment was returned, and the nameless credit after it may be another store's.")
