@@ -90,6 +90,32 @@ def test_query(cli, tmp_path):
     assert (bad.code, "Did you mean 'SELECT'?" in bad.err) == (2, True)
 
 
+def test_slips_on_the_command_line_are_named(cli, tmp_path):
+    same = tmp_path / "out"
+    for arguments, said in (
+        (("analyze", tmp_path), "It is a folder"),
+        (("query", EXAMPLE, '{"LIMIT": 1}'), "--filter"),
+        (("analyze", EXAMPLE, "--html", same, "--breaks", same), "same file name"),
+    ):
+        result = cli("settlement", *arguments)
+        assert (result.code, said in result.err, same.exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("question", "coverage", "article"),
+    [
+        ("what is colateral", "article", "collateral"),
+        ("what is MDR", "article", "payment-method-fee"),
+        ("USD/SGD 1.35, do I multiply or divide?", "article", "currency-conversion"),
+        ("why are my fees so high", "article", "fees"),
+        ("what is a cross-border fee", "nearest", "fees"),
+    ],
+)
+def test_a_question_in_other_words(question, coverage, article):
+    answer = settlement.ask(question)
+    assert (answer.coverage, answer.articles[0]) == (coverage, article)
+
+
 def test_ask(cli):
     assert "bank that issued" in cli("settlement", "ask", "what is interchangeFee?").out
     nearest = settlement.ask("What is the cryptoFee column?")

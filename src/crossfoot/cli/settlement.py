@@ -50,6 +50,9 @@ def analyze(
     outputs = [path for path in (workbook, html, figures) if path]
     for path in outputs:
         refuse_overwriting(path, files)
+    targets = [path.resolve() for path in (*outputs, breaks) if path]
+    if len(set(targets)) < len(targets):
+        raise typer.BadParameter("Two outputs have the same file name. Give each its own.")
     with progress_bar("Checking") as progress:
         analysis = settlement.analyze(
             *files,

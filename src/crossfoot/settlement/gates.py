@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import PureWindowsPath
+from os.path import isdir
+from pathlib import Path, PureWindowsPath
 
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.settlement import columns as c
@@ -53,6 +54,10 @@ def check_name(path: str, *, any_name: bool) -> None:
         raise ReportTypeError(f"Nothing is fetched online. {_ASK}", path, "content")
     if not name.endswith((".CSV", ".XLSX")):
         remedy = "Unpack the archive, and use the files inside it." if name.endswith(".ZIP") else _ASK
+        if path.lstrip().startswith("{"):
+            remedy = "If it is a filter, put --filter before it."
+        elif isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long.
+            remedy = f"It is a folder, so name the reports in it, as in {Path(path, '*.csv')}."
         raise ReportTypeError(f"Only CSV and XLSX files are read, and this is neither. {remedy}", path, "extension")
     if any_name or ("SETTLEMENT" in name and "DETAIL" in name):
         return

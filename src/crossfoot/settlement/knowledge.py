@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -16,6 +17,7 @@ from crossfoot.settlement.result import Answer
 ANSWER_CHARS_MAX = 800
 _QUESTION_CHARS_MAX = 1_000
 _OUTWEIGHS = 1.5
+_ALIKE = 0.87
 
 _DECLINED = (
     "Sorry, I can only answer questions about Antom settlement reports: their fees, transaction types, currency "
@@ -67,6 +69,8 @@ def _stems(words: Iterable[str]) -> dict[str, str]:
 class _Index:
     def __init__(self) -> None:
         lists = _data("question_words.toml")
+        self._synonyms: dict[str, str] = lists.pop("synonyms")
+        self.general: dict[str, str] = lists.pop("general")
         texts = {a.id: _words(" ".join((a.title, *a.names, a.related, a.text))) for a in articles().values()}
         listed = [word for words in lists.values() for word in _words(words)]
         self._stem = _stems([*listed, *(word for words in texts.values() for word in words)])
@@ -76,6 +80,21 @@ class _Index:
         self.known = frozenset(self._stem.values())
         self.vocabulary = {name: {self._stem[word] for word in words} for name, words in texts.items()}
         self.names = [(self._stemmed(name), a.id) for a in articles().values() for name in a.names]
+        self.topics = {a.id: set(self._stemmed(" ".join((*a.names, a.related)))) for a in articles().values()}
+        self._terms = sorted({*_words(lists["domain"]), *_words(lists["likely"]), *_words(lists["misspelt"])})
+
+    def in_our_words(self, question: str) -> list[str]:
+        """The question's words, with other names for a thing and slips in our own terms put right."""
+        text = " ".join(
+            _words(re.sub(r"\b[A-Z]{3}/[A-Z]{3}\b", "currency pair", question).replace("<END>", "end line"))
+        )
+        for ours, theirs in self._synonyms.items():
+            text = re.sub(rf"\b(?:{theirs})\b", ours, text)
+        stem = _stems(words := text.split())
+        return [
+            word if stem[word] in self.known else next(iter(get_close_matches(word, self._terms, 1, _ALIKE)), word)
+            for word in words
+        ]
 
     def _stemmed(self, text: str) -> Words:
         return tuple(self._stem[word] for word in _words(text))
@@ -89,25 +108,31 @@ def ask(question: str) -> Answer:
     if len(question) > _QUESTION_CHARS_MAX:
         message = f"The question is over the limit of {_QUESTION_CHARS_MAX:,} characters."
         raise InputError(Problem(message, remedy="Ask one thing at a time."))
-    index, words = _index(), _words(question)
+    index = _index()
+    words = index.in_our_words(question)
     stem = _stems(words)
     stems = tuple(stem[word] for word in words)
     content = [word for word in words if stem[word] not in index.filler and not word.isdigit()]
     scores = _scores(content)
     named = _named(stems, scores)
     strange = [word for word in content if stem[word] not in index.known or stem[word] in index.gaps]
-    if not scores or not _in_domain({stem[word] for word in content}, [name for name, _ in named], len(strange)):
+    # "What is a cross-border fee?" is ours to answer, however strange the words that describe the fee.
+    is_a_fee = content[-1:] in (["fee"], ["fees"]) and len(strange) <= 2
+    is_ours = is_a_fee or _in_domain({stem[word] for word in content}, [name for name, _ in named], len(strange))
+    if not scores or not is_ours:
         return Answer(_DECLINED, "declined", ())
     best = max(scores, key=scores.__getitem__)
-    ranked = [article for _, article in named] or [best]
-    # A name may be in the question only in passing, while its other words all point to another article.
-    chosen = _fitting([best, *ranked] if scores[best] > _OUTWEIGHS * scores.get(ranked[0], 0) else ranked)
+    if ranked := [article for _, article in named]:
+        # A name may be in the question only in passing, while its other words all point to another article.
+        chosen = _fitting([best, *ranked] if scores[best] > _OUTWEIGHS * scores.get(ranked[0], 0) else ranked)
+    else:
+        chosen = (_unnamed({stem[word] for word in content}, scores),)
     covered = set().union(*(index.vocabulary[article] for article in chosen))
     text = " ".join(articles()[article].text for article in chosen)
     missing = [word for word in dict.fromkeys(content) if stem[word] not in covered]
     # "What is the crypto fee?" names a thing that we know nothing of, however well its other words match.
     unknown = [word for word in missing if stem[word] in index.gaps or _qualifies_a_charge(word, words, strange)]
-    if not unknown and (named or len(missing) * 2 < len(content)):
+    if not unknown and (named or (not strange and len(missing) * 2 <= len(content))):
         return Answer(text, "article", chosen)
     left_out = " or ".join(f'"{word[:24]}"' for word in (unknown or missing)[:3]) or "the rest of your question"
     return Answer(f"{_NEAREST}{left_out}. {articles()[chosen[0]].text}", "nearest", chosen[:1])
@@ -142,6 +167,15 @@ def _named(stems: Words, scores: dict[str, float]) -> list[tuple[Words, str]]:
     ]
     longest = [(name, article) for span, name, article in found if not any(span < other for other, _, _ in found)]
     return sorted(dict.fromkeys(longest), key=lambda pair: -scores.get(pair[1], 0))
+
+
+def _unnamed(content: set[str], scores: dict[str, float]) -> str:
+    """The article that is about two of the words, else the general one on their subject, else any that has them."""
+    index = _index()
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    general = next((article for word, article in index.general.items() if word in content), ranked[0])
+    shared = ((article, content & index.topics[article]) for article in ranked[:3])
+    return next((article for article, words in shared if len(words) > 1 and words - index.context), general)
 
 
 def _in_domain(content: set[str], names: Sequence[Words], strange: int) -> bool:
