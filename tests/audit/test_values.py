@@ -359,3 +359,16 @@ def test_kinds_of_metric(metric, aliases, true, text, figure, wrong):
     report = audited(text.format(figure), bound)
     assert (found(report.matches), report.violations) == ([figure], ())
     assert found(audited(text.format(wrong), bound).violations) == [wrong]
+
+
+@pytest.mark.parametrize(
+    ("more", "wrong"),
+    [
+        ("On rare accounts, Oak's F1 is 0.74.", []),
+        ("With int8 weights Oak keeps an F1 of 0.80.", []),
+        ("| Model | F1 |\n|-|-|\n| Oak (no tuning) | 0.74 |", []),
+        ("Thanks to cleaner labels, Oak's F1 is 0.74.", ["0.74"]),
+    ],
+)
+def test_once_the_true_figure_is_given_a_qualified_one_is_another_figure(more, wrong):
+    assert found(audited(f"Oak's F1 is 0.81.\n\n{more}", SCORES).violations) == wrong

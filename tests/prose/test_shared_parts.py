@@ -14,6 +14,7 @@ from crossfoot.prose.sentences import clauses, sentences
         ["See invoice No. 12, e.g. the first line.", "Was it paid?", "No.", "Not yet!"],
         ["It was sold to Brightwell Inc.", "The price was fair."],
         ["Mr. Abbott and J. Okoro paid approx. $40 vs. $50 at St. Louis."],
+        ["It takes 11 ms.", "Ms. Hale timed it."],
         ["We closed Clinic B.", "Revenue fell."],
         ["The U.S. Bank account is open;\nit holds 3.5%.", 'She said "done."', "**So it is.**", "paid."],
     ],

@@ -46,7 +46,7 @@ def _without_conflicts(figures: Figures, file: str | None) -> Figures:
 
     @cache
     def spelt(axis: str, name: str) -> str:
-        return spellings.setdefault((axis, words(name)), name.strip())
+        return spellings.setdefault((axis, words(name.rstrip(". "))), name.strip())
 
     seen: dict[tuple[str | None, ...], Binding] = {}
     problems = []

@@ -69,7 +69,7 @@ def _ends_sentence(text: str, found: re.Match[str], end: int) -> bool:
     if not last:
         return True
     word = last[0].lower()
-    if word in _LEADING:
+    if word in _LEADING and last[0] != "ms":
         return False
     if word in _NUMBERING and _NUMBERED.match(text, found.end()):
         return False

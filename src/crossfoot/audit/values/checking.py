@@ -160,8 +160,9 @@ class _Judge:
     def _contradicts(self, verdict: _Verdict) -> bool:
         """A writer who gives the true figure elsewhere knows it, so a differing one needs more to be called wrong."""
         claim, binding = verdict.claim, verdict.binding
-        if not claim.firm:
-            return not claim.guessed and self.comparer.is_a_slip(claim, binding)
+        if claim.qualified or not claim.firm:
+            is_telling = len(claim.quantity.shown.normalize().as_tuple().digits) >= _GUESS_DIGITS_MIN
+            return is_telling and not claim.guessed and self.comparer.is_a_slip(claim, binding)
         return not claim.inherited or self.comparer.resembles(claim, binding)
 
     def _is_of_another_time(self, verdict: _Verdict, times: dict[Stamp, bool]) -> bool:

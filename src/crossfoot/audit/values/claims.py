@@ -32,6 +32,7 @@ class Claim(NamedTuple):
     """Of `subjects` and `metrics`, the first entry is the reading chosen, and the rest are readings that are possible.
 
     A claim that is not `firm` rests on inference, so it is called wrong only if it looks like the true figure.
+    One that is `qualified` may hold only under some condition, and one with an `inherited` subject may be another's.
     One whose metric is `guessed` counts only if it has the true figure's very digits.
     """
 
@@ -42,6 +43,7 @@ class Claim(NamedTuple):
     rule: str
     firm: bool = True
     inherited: bool = False
+    qualified: bool = False
     guessed: bool = False
     slices: tuple[str, ...] = ()
     periods: tuple[str, ...] = ()
@@ -122,6 +124,7 @@ class Pairing:
                 "table" if self.setting.in_table and subject.rule != ONLY_SUBJECT else rule,
                 firm=subject.firm and metric.firm and not _is_doubtful(spot),
                 inherited=subject.token not in spot.tokens and subject.rule != "in order" and not self.setting.in_table,
+                qualified=self.frame.qualified or _is_qualified(spot),
                 guessed=metric.rule == GUESS,
                 slices=slice_.keys if slice_ else (),
                 periods=period.keys if period else (),
@@ -168,10 +171,17 @@ def _runs_between_subjects(spot: Spot) -> bool:
 def _is_doubtful(spot: Spot) -> bool:
     """Whether the words round a figure hint that it is a count, a rate, a running total or a part."""
     target = at(spot.tokens, skip(spot.tokens, spot.last + 2, 1, "article"))
-    is_one_dealing = spot.before.has("metric") and spot.after.word in ("for", "on", "to") and target.has("unknown")
+    is_one_dealing = (
+        spot.before.has("metric") and spot.after.word in ("for", "on", "to") and target.has("unknown", "speaker")
+    )
     is_count = spot.quantity.is_whole_and_bare and not at(spot.tokens, spot.last + 1).has(*BREAKS, "owner")
     # "Revenue of $400 was booked late" speaks of some revenue.
-    is_some = spot.first == 2 and spot.before.word == "of" and spot.after.word in ("was", "were", "that", "is", "has")
+    is_some = (
+        spot.quantity.unit == "money"
+        and spot.first == 2
+        and spot.before.word == "of"
+        and spot.after.word in ("was", "were", "that", "is", "has", "have")
+    )
     return (
         spot.after.word in ("per", "a", "of")
         or is_count
@@ -181,10 +191,18 @@ def _is_doubtful(spot: Spot) -> bool:
     )
 
 
+def _is_qualified(spot: Spot) -> bool:
+    """Whether the clause sets a condition that we cannot read: "on rare accounts", "with int8 weights"."""
+    clause = spot.tokens[spot.clause_start : spot.closing]
+    conditions = (index for index, token in enumerate(clause) if token.has("qualifying"))
+    phrases = (clause[index + 1 : seek(clause, index + 1, 1, *BREAKS, *NAMES, "figure")] for index in conditions)
+    return clause[0].has("id") or any(holds(phrase, "unknown", "id") for phrase in phrases)
+
+
 def _is_loss(spot: Spot, metric: Token) -> bool:
     """As in "a net loss of $50", "lost $50" and "a $50 deficit"."""
     tokens, before = spot.tokens, spot.first - 1
-    while at(tokens, before).has("link", "filler", "hedge", "metric", "article"):
+    while (word := at(tokens, before)).has("link", "filler", "hedge", "metric", "article") or word.word == "by":
         before -= 1
     after = at(tokens, skip(tokens, spot.last + 1, 1, "filler", "metric"))
     is_named_after = after.has("loss") and after.word not in ("used", "minus", "lost")

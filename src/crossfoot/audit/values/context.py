@@ -32,7 +32,10 @@ def scales(text: str) -> list[int]:
 
 @dataclass(slots=True)
 class Frame:
-    """What the labels above a figure say. It is `exact` when the label that names the metric says nothing else."""
+    """What the labels above a figure say. It is `exact` when the label that names the metric says nothing else.
+
+    It is `qualified` when a table's label says more than a subject's name, as "Oak without tuning" does.
+    """
 
     names: dict[str, Token] = field(default_factory=dict)
     role: str | None = None
@@ -40,6 +43,7 @@ class Frame:
     current: bool = False
     exact: bool = True
     loss: bool = False
+    qualified: bool = False
 
     def under(self, outer: "Frame") -> "Frame":
         if self is NO_FRAME:
@@ -47,7 +51,13 @@ class Frame:
         role = self.role or (None if self.current else outer.role)
         measured = self if "metric" in self.names else outer
         return Frame(
-            outer.names | self.names, role, self.stamp or outer.stamp, self.current, measured.exact, measured.loss
+            outer.names | self.names,
+            role,
+            self.stamp or outer.stamp,
+            self.current,
+            measured.exact,
+            measured.loss,
+            self.qualified or outer.qualified,
         )
 
 

@@ -56,7 +56,7 @@ def _named_after(spot: Spot, suits: Suits) -> Choice | None:
         return None
     # "Hired 35 employees", "lost $900 in sales" and "$900 of Oak's sales" are some of the metric, not all of it.
     verb = at(tokens, skip(tokens, spot.governor, -1, "subject"))
-    is_dealt = verb.word in ("cost", "lost") or (verb.has("dealing") and not verb.has("verb"))
+    is_dealt = verb.word in ("cost", "costs", "lost", "loses") or (verb.has("dealing") and not verb.has("verb"))
     if (is_dealt and not _is_outflow(token)) or holds(tokens[start:index], "possessive"):
         return None
     return Choice(token, "named after", firm=index == plain and not at(tokens, index + 1).has("unknown"))

@@ -85,7 +85,7 @@ def _context(frame: Frame, topic: Topic, subjects: dict[str, int]) -> Hashable:
     """All that pairing may draw on besides the sentence."""
     carried = [token for token in (topic.subject, topic.metric) if token]
     groups = (frame.names.values(), carried, topic.mentioned, topic.qualifiers.values())
-    flags = frame.role, frame.stamp, frame.current, frame.exact, frame.loss, topic.fresh, topic.strayed
+    flags = frame.role, frame.stamp, frame.current, frame.exact, frame.loss, frame.qualified, topic.fresh, topic.strayed
     return (*[_shape(group, subjects) if group else () for group in groups], flags, len(topic.seen) > 1)
 
 

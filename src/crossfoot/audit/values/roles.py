@@ -126,7 +126,8 @@ def _bound(spot: Spot) -> str | None:
         return None if points else reasons.BOUND
     lead = spot.tokens[spot.opening : spot.first]
     denied = any(
-        token.has("denial") and (token.word == "nor" or at(lead, index + 1).has("link", "verb", "move"))
+        token.has("denial")
+        and (token.word == "nor" or at(lead, index + 1).has("link", "verb") or governor.word == "to")
         for index, token in enumerate(lead)
     )
     return reasons.DENIED if denied or governor.has("denial") else None

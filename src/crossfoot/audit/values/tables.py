@@ -72,7 +72,9 @@ def _cell(span: Span, tokenizer: Tokenizer) -> _Cell:
 @lru_cache(maxsize=256)
 def _as_label(tokens: tuple[Token, ...], written: str) -> tuple[Frame, int | None]:
     main, _ = next(strands(list(tokens)), ([], 0))
-    return frame(main, cell=True), next(iter(scales(written)), None)
+    own = frame(main, cell=True)
+    own = replace(own, qualified=True) if "subject" in own.names and holds(tokens, "unknown", "id") else own
+    return own, next(iter(scales(written)), None)
 
 
 def _read_row(cells: list[_Cell], header: list[_Cell], outer: Frame, setting: Setting, reader: SentenceReader) -> None:
@@ -86,6 +88,14 @@ def _read_row(cells: list[_Cell], header: list[_Cell], outer: Frame, setting: Se
             cell = _Cell(cell.start, [year_as_figure(cell.tokens[0])], NO_FRAME)
         if not cell.has("figure"):
             continue
+        if (
+            above.is_strange
+            and not above.frame.role
+            and "metric" in across.names
+            and sum(other.has("figure") for other in cells) == 1
+        ):
+            # Whatever a row's only figure is headed, it is probably the row's metric.
+            above, across = _BLANK._replace(power=above.power), replace(across, exact=False)
         inner = above.frame.under(across)
         if len(cell.tokens) > _FIGURE_CELL_TOKENS_MAX or (above.is_strange and cell.has("metric")):
             names = {axis: name for axis, name in across.under(outer).names.items() if axis != "metric"}
