@@ -36,6 +36,7 @@ def test_every_planted_gap_is_found_to_the_cent(tmp_path, shape):
         ({"flat": True, "naming": "franchisee"}, 0.5),
         ({"flat": True, "naming": "franchisee", "weekly": True}, 0.5),
         ({"flat": True, "naming": "nobody"}, 0.25),
+        ({"flat": True, "naming": "nobody", "weekly": True, "neighbours": True}, 0),
     ],
     ids=str,
 )

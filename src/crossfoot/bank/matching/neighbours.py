@@ -10,6 +10,7 @@ from statistics import median_high
 from crossfoot.bank.matching.combining import grouped, owed
 from crossfoot.bank.matching.ledger import Claim, Ledger, Line, Stores, Window, doubt
 
+_CROWD_MIN = 3
 _EVIDENT_SHARE = 4  # One in this many of the paid-up stores.
 
 
@@ -52,6 +53,7 @@ class Neighbours:
         """Let in the lines set aside, but for the days on which paid-up stores have such lines too."""
         ledger = self._ledger
         paid_up = {s for s, own in enumerate(ledger.by_store) if own and not any(c.open or c.history for c in own)}
+        stores = sum(map(bool, ledger.by_store))
         surplus = sum(line.left for line in ledger.credits if line.owners != frozenset()) - owed(ledger.claims)
         for side, sign in ((self._before, 1), (self._after, -1)):
             lines = [line for line in side if line.left]
@@ -61,8 +63,12 @@ class Neighbours:
             # A neighbour's payments spread over a few days, and the paid-up stores need not include the outermost.
             limit = max((sign * line.day for line in spare), default=0) + 3
             nameless = sum(line.left for line in lines if line.owners is None)
+            # Where few stores can be shown to be paid up, a whole week's money too much says the same.
+            many = len(lines) > _CROWD_MIN and 2 * len(paid_up) < stores < 3 * len(lines)
+            overflows = many and 2 * surplus > sum(line.left for line in lines)
             for line in lines:
-                line.aside = (evident and sign * line.day <= limit) or (not line.owners and 2 * surplus > nameless)
+                by_date = evident and sign * line.day <= limit
+                line.aside = by_date or overflows or (not line.owners and 2 * surplus > nameless)
             if evident and sign < 0:
                 self._admit_extras([line for line in lines if line.aside and line.owners], spare)
 
