@@ -18,12 +18,11 @@ from crossfoot.settlement.checking.completeness import IDENTITY, DecimalPoints, 
 from crossfoot.settlement.checking.tally import Tally
 from crossfoot.settlement.reading.amounts import read_numbers
 from crossfoot.settlement.reading.opening import open_reports
-from crossfoot.settlement.reading.report import Chunk, Progress, Report, tracked
+from crossfoot.settlement.reading.report import PROBLEMS_MAX, Chunk, Progress, Report, tracked
 from crossfoot.settlement.result import Analysis, Break, FileRead, Notice
 from crossfoot.settlement.units import EXACT, PLACES, read_tolerance
 
 _BREAKS_KEPT = 100
-_PROBLEMS_MAX = 100
 
 
 def analyze(
@@ -65,7 +64,7 @@ class _Run:
         try:
             for number, chunk in tracked(self._reports, wanted, progress):
                 rows = check_chunk(chunk, self._tolerance, problems, in_minor_units=self._minor_units)
-                if len(problems) >= _PROBLEMS_MAX:
+                if len(problems) >= PROBLEMS_MAX:
                     break
                 if rows is not None and not problems:
                     self._add(number, chunk, rows)

@@ -4,11 +4,10 @@ import polars as pl
 
 from crossfoot.core.errors import BadValue, Problem
 from crossfoot.settlement import columns as c
-from crossfoot.settlement.reading.report import Chunk
+from crossfoot.settlement.reading.report import PROBLEMS_MAX, Chunk
 from crossfoot.settlement.units import WHOLE_DIGITS_MAX, clean, is_blank, read_money, read_quote, to_units
 from crossfoot.tables.numbers import Mark
 
-_PROBLEMS_MAX = 100
 _CODE = "#code"
 
 
@@ -51,7 +50,7 @@ def _with_spellings(chunk: Chunk, numbers: pl.Series, places: int, problems: lis
         try:
             values[spelling, currency] = _read(name, spelling, chunk.mark, currency, places)
         except BadValue as error:
-            if len(problems) < _PROBLEMS_MAX:
+            if len(problems) < PROBLEMS_MAX:
                 found = rows.filter((pl.col(name) == spelling) & (pl.col(_CODE) == currency))
                 problems += chunk.problems(found, name, str(error), error.remedy)
     return numbers.scatter(left.arg_true(), pl.Series([values.get(key) for key in spellings], dtype=pl.Int128))

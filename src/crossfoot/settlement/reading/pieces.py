@@ -15,7 +15,7 @@ from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import detect_encoding
 from crossfoot.core.limits import MB
 
-PIECE_BYTES = 12 * MB
+PIECE_BYTES = 16 * MB
 _LINE_BYTES_MAX = MB
 _SAMPLE_BYTES = 64 * 1024
 _NOT_ASCII = re.compile(rb"[^\x01-\x7f]")

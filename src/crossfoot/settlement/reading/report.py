@@ -22,7 +22,7 @@ _TELLING = (c.CURRENCY, c.TYPE, c.NET)
 _TOTAL_LABELS = ("Total", "TOTAL", "total", "Totals", "Grand Total", "Subtotal")
 _SHORT_LINES_MAX = 100_000
 _MARK_SAMPLE = 50
-_PROBLEMS_MAX = 100
+PROBLEMS_MAX = 100
 
 Progress = Callable[[int, int], None]
 
@@ -39,7 +39,7 @@ class Chunk:
     def problems(self, rows: pl.DataFrame, column: str, message: str, remedy: str | None) -> list[Problem]:
         return [
             Problem(f"{column}: {message}", self.file, line, None, self.piece.records[record], value, remedy)
-            for line, record, value in rows.head(_PROBLEMS_MAX).select(LINE, RECORD, column).iter_rows()
+            for line, record, value in rows.head(PROBLEMS_MAX).select(LINE, RECORD, column).iter_rows()
         ]
 
 
@@ -134,7 +134,7 @@ class Report:
     def _refuse_spills(self, spilt: pl.DataFrame, piece: Piece) -> None:
         message = f"This row has more cells than the header's {len(self.columns)}."
         remedy = f"Look for a '{self.delimiter}' inside a cell that has no quotation marks around it."
-        if rows := spilt.head(_PROBLEMS_MAX).select(LINE, RECORD).rows():
+        if rows := spilt.head(PROBLEMS_MAX).select(LINE, RECORD).rows():
             raise InputError(
                 *(Problem(message, self.name, line, text=piece.records[at], remedy=remedy) for line, at in rows)
             )
