@@ -15,14 +15,17 @@ from crossfoot.fund.notes.passages import Ending, Passage, View, is_unreadable, 
 from crossfoot.fund.notes.reader import Verdict
 from crossfoot.fund.notes.tokens import Calendar, Token, legible, tokenise
 
+_SURE_CHANCE_MIN = 0.9
 # A sentence may turn after a comma, so more is asked of a passage that ends at one.
-_HOLD_CHANCE_MIN = {Ending.STOP: 0.6, Ending.PAUSE: 0.9, Ending.QUALIFIED: inf}
-_REVIEW_CHANCE_MIN = 0.15
+_HOLD_CHANCE_MIN = {Ending.STOP: 0.65, Ending.PAUSE: _SURE_CHANCE_MIN, Ending.QUALIFIED: inf}
+_REVIEW_CHANCE_MIN = 0.1
+_FRAGMENT_REVIEW_CHANCE_MIN = 0.4
 _PARTIAL_CHANCE_MIN = 0.5
 _CONFIDENCE_MAX = 0.99
 _WORDS_SHOWN_MAX = 6
+_CLOSING_WORDS_MAX = 12
 _PASSAGES_MAX = 1500
-# A hold needs one of these in its passage, whatever the model thinks: there must be words to point to.
+# Words of owing or setting off. Where the lexicon finds none, the model alone must be sure.
 _GROUNDS = frozenset(
     {"offset", "offsetting", "taken", "take", "forgone", "against", "in_exchange", "journal", "credit", "owed", "claim"}
 )
@@ -68,7 +71,7 @@ def _verdicts(reading: _Reading, scored: Mapping[View, Chances]) -> Iterator[Ver
     for passage in sorted(reading.passages, key=lambda passage: scored[passage.view].clean):
         if _holds(reading, passage, scored[passage.view]):
             held.setdefault(passage.stores[0], passage)
-        elif 1 - scored[passage.view].clean >= _REVIEW_CHANCE_MIN:
+        elif _raises_doubt(passage, scored[passage.view]):
             doubted.setdefault(passage.stores, passage)
 
     for store, passage in held.items():
@@ -92,9 +95,15 @@ def _holds(reading: _Reading, passage: Passage, chance: Chances) -> bool:
     return (
         chance.settled >= _HOLD_CHANCE_MIN[passage.ending]
         and passage.pinned
-        and any(_GROUNDS.intersection(token.concepts) for token in passage.tokens)
+        and (chance.settled >= _SURE_CHANCE_MIN or any(_GROUNDS.intersection(t.concepts) for t in passage.tokens))
         and not is_unreadable(reading.text, passage.tokens)
     )
+
+
+def _raises_doubt(passage: Passage, chance: Chances) -> bool:
+    """Half a sentence, or one about no store, is seldom a record."""
+    is_whole = passage.ending is Ending.STOP and passage.stores
+    return 1 - chance.clean >= (_REVIEW_CHANCE_MIN if is_whole else _FRAGMENT_REVIEW_CHANCE_MIN)
 
 
 def _doubt(passage: Passage, chance: Chances) -> str:
@@ -107,7 +116,7 @@ def _doubt(passage: Passage, chance: Chances) -> str:
 
 
 def _words(text: str, tokens: Sequence[Token]) -> tuple[str, ...]:
-    """The passage's phrases of setting off and of owing, as they were written."""
+    """The passage's phrases of setting off and of owing, as they were written. With none, its closing words."""
     spans: list[list[int]] = []
     joined = False
     for token in tokens:
@@ -117,4 +126,5 @@ def _words(text: str, tokens: Sequence[Token]) -> tuple[str, ...]:
         elif telling:
             spans.append([token.start, token.end])
         joined = telling
+    spans = spans or [[tokens[-_CLOSING_WORDS_MAX:][0].start, tokens[-1].end]]
     return tuple(dict.fromkeys(text[start:end] for start, end in spans))[:_WORDS_SHOWN_MAX]
