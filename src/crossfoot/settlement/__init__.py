@@ -1,9 +1,9 @@
 """Antom settlement reports: does the payout add up, what did it cost, and what explains a difference?"""
 
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from crossfoot.core.lazy import on_first_use
 from crossfoot.settlement.result import Analysis, Answer, QueryResult
 
 if TYPE_CHECKING:
@@ -42,27 +42,20 @@ __all__ = [
 # A synthetic report with a few breaks, for demonstrations.
 SAMPLE = Path(__file__).parent / "sample" / "SETTLEMENT_DETAIL_sample.csv"
 
-# Loaded on first use, so that asking a question does not wait for polars.
 _HOMES = {
-    "analysis": ("analyze",),
-    "export": ("figures",),
-    "gates": ("ReportTypeError",),
-    "knowledge": ("ask",),
-    "ported": (
-        "compute_gross_settle_amount",
-        "compute_settlement_summary",
-        "detect_fee_model",
-        "validate_batch_formula",
-        "validate_row_formula",
-    ),
-    "ported_files": ("detect_report_type", "parse_reports"),
-    "queries.run": ("query",),
+    "ReportTypeError": "gates",
+    "analyze": "analysis",
+    "ask": "knowledge",
+    "compute_gross_settle_amount": "ported",
+    "compute_settlement_summary": "ported",
+    "detect_fee_model": "ported",
+    "detect_report_type": "ported_files",
+    "figures": "export",
+    "parse_reports": "ported_files",
+    "query": "queries.run",
+    "validate_batch_formula": "ported",
+    "validate_row_formula": "ported",
 }
 
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+if not TYPE_CHECKING:  # Asking a question does not wait for polars.
+    __getattr__ = on_first_use(__name__, _HOMES)
