@@ -1,6 +1,6 @@
 import pytest
 
-from crossfoot.history import History
+from crossfoot.history.book import History
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from crossfoot.history import History, check
+from crossfoot.history import check
+from crossfoot.history.book import History
 from tests.history import write_pack
 
 # A limit on file size stops the process at an exact point inside its commit, with the history half written.
@@ -24,7 +25,7 @@ WRITER = """
 import sys
 import alembic.command
 from crossfoot import fund
-from crossfoot.history import History
+from crossfoot.history.book import History
 fund.check(sys.argv[1])
 print("ready", flush=True)
 input()

@@ -15,7 +15,7 @@ from crossfoot.board.app import create_app
 from crossfoot.core.records import to_data
 from crossfoot.fund import Decision
 from crossfoot.fund.demo import DEMO
-from crossfoot.history import History
+from crossfoot.history.book import History
 from crossfoot.history.database import Database
 from crossfoot.history.portfolio import Selection
 from crossfoot.history.schema import metadata

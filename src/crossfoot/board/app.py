@@ -15,7 +15,7 @@ from crossfoot.board.replies import fragment, page, refusal
 from crossfoot.board.safety import COOKIE, SIGN_IN, Guard, require_token, same_secret, session_of
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import StrPath
-from crossfoot.history import History
+from crossfoot.history.book import History
 from crossfoot.history.records import NotFound, Stale
 from crossfoot.render.page import stylesheet
 

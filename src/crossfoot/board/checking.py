@@ -12,7 +12,7 @@ from crossfoot.board.replies import download, history_of, page
 from crossfoot.board.settlements import begin_analysis
 from crossfoot.board.uploads import Upload, named, receive, scratch_folder
 from crossfoot.fund.template import write_template
-from crossfoot.history import History
+from crossfoot.history.book import History
 from crossfoot.history.portfolio import Selection
 from crossfoot.tables.dates import DateOrder
 

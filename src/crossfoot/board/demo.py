@@ -11,7 +11,7 @@ from crossfoot.board.settlements import analysed
 from crossfoot.board.uploads import Upload
 from crossfoot.core.files import File
 from crossfoot.fund.demo import DEMO, MEMO
-from crossfoot.history import History
+from crossfoot.history.book import History
 
 
 def _file(path: Path, folder: Path) -> File:

@@ -8,8 +8,7 @@ from crossfoot.board.uploads import Upload, plain_name, scratch_folder, stage
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import File
 from crossfoot.fund.reading.folder import COMMON, table_named
-from crossfoot.history import History
-from crossfoot.history.book import Checked
+from crossfoot.history.book import Checked, History
 from crossfoot.history.names import mirrored, period_path
 from crossfoot.history.records import Request, Saved
 from crossfoot.tables.dates import DateOrder

@@ -12,7 +12,7 @@ from crossfoot.board.replies import download, history_of, page
 from crossfoot.board.sources import Sources
 from crossfoot.board.uploads import plain_name, scratch_folder
 from crossfoot.fund.result import Decision, Finding, Outcome, PeriodError, PeriodResult, ReviewItem
-from crossfoot.history import History
+from crossfoot.history.book import History
 from crossfoot.history.comparing import compare_results
 
 _STORES_A_PAGE = 100

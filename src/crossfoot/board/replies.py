@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.records import to_json
 from crossfoot.fund import words
-from crossfoot.history import History
+from crossfoot.history.book import History
 from crossfoot.render.page import environment
 
 

@@ -27,7 +27,7 @@ def mcp(
         bool, typer.Option("--skill", callback=_print_skill, is_eager=True, help="Print the guide for assistants.")
     ] = False,
 ) -> None:
-    """Offer read-only tools to an assistant, over standard input and output."""
+    """Offer read-only tools to an assistant, over stdio."""
     with needs_extra("mcp"):
         from crossfoot.agent.server import serve
 

@@ -17,7 +17,7 @@ def demo(
         Path | None, typer.Option("--out", metavar="DIR", help="Also copy its files to a new folder, to try things on.")
     ] = None,
 ) -> None:
-    """Reconcile four invented markets, then audit the memo written about them."""
+    """Reconcile four invented markets, and audit their memo."""
     from crossfoot import audit, fund
     from crossfoot.audit.printing import Excerpts, values_lines
     from crossfoot.fund.demo import DEMO, LESSONS, MEMO, copy_demo

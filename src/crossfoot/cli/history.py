@@ -9,7 +9,7 @@ from crossfoot.cli.common import DbOption, FormatOption, HtmlOption, WorkbookOpt
 from crossfoot.core.errors import InputError, Problem
 
 if TYPE_CHECKING:
-    from crossfoot.history import History
+    from crossfoot.history.book import History
 
 app = group("Look at saved runs, and record what a person has established.", "crossfoot history list")
 
@@ -17,7 +17,7 @@ RunArgument = Annotated[int, typer.Argument(metavar="RUN", help="A number from '
 
 
 def _existing(db: Path | None) -> "History":
-    from crossfoot.history import History
+    from crossfoot.history.book import History
     from crossfoot.history.location import locate
 
     if not (path := locate(db)).exists():

@@ -25,14 +25,14 @@ def serve(
         bool,
         typer.Option("--demo", help="Fill it with samples, in a history that is thrown away unless --db is given."),
     ] = False,
-    browser: Annotated[bool, typer.Option(help="Open the board in a browser, when run from a terminal.")] = True,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the board in a browser.")] = False,
 ) -> None:
     """Start the board, a local web page over the same checks."""
     from crossfoot.board.server import serve
 
     def ready(address: str) -> None:
         print(f"The board is at {address} (Ctrl+C stops it)", flush=True)
-        if browser and sys.stdout.isatty():
+        if not no_browser and sys.stdout.isatty():
             typer.launch(address)
 
     serve(db, host, port, os.environ.get("CROSSFOOT_TOKEN"), demo, ready)

@@ -88,7 +88,7 @@ def query(
     files: Reports,
     filters: Annotated[
         str,
-        typer.Option("--filter", "--filters", metavar="JSON|FILE", help="WHERE, GROUP_BY, ORDER_BY, LIMIT and SELECT."),
+        typer.Option("--filter", metavar="JSON|FILE", help="WHERE, GROUP_BY, ORDER_BY, LIMIT and SELECT."),
     ] = "{}",
     output_format: FormatOption = "table",
     output: Annotated[Path | None, typer.Option("--output", metavar="FILE", help="Write every row as CSV.")] = None,

@@ -1,0 +1,72 @@
+"""Everything that a user's program can depend on, one name a line. To pin a new one: python -m tests.surface"""
+
+import dataclasses
+import importlib
+import inspect
+import typing
+from pathlib import Path
+
+import typer
+
+from crossfoot.agent.tools import Tools
+from crossfoot.board.app import create_app
+from crossfoot.cli.app import app
+
+PINNED = Path(__file__).with_name("surface.txt")
+PACKAGES = ("", ".fund", ".fund.documents", ".bank", ".settlement", ".audit", ".history", ".evals")
+
+
+def commands(group=None, prefix=""):
+    """Each command with its flags."""
+    found = {}
+    for name, command in (group or typer.main.get_command(app)).commands.items():
+        if hasattr(command, "commands"):
+            found |= commands(command, f"{prefix}{name} ")
+        else:
+            found[prefix + name] = [flag for each in command.params for flag in each.opts if flag.startswith("--")]
+    return found
+
+
+def keys(kind, seen):
+    """The JSON keys of a result type, and of every type within it."""
+    if dataclasses.is_dataclass(kind) and kind not in seen:
+        seen.add(kind)
+        for name, field in typing.get_type_hints(kind).items():
+            yield f"key {kind.__module__.split('.')[1]}.{kind.__name__}.{name}"
+            yield from keys(field, seen)
+    for part in typing.get_args(kind):
+        yield from keys(part, seen)
+
+
+def exports():
+    for package in PACKAGES:
+        module = importlib.import_module(f"crossfoot{package}")
+        for name in module.__all__:
+            value = getattr(module, name)
+            yield f"name {module.__name__}.{name}"
+            yield from keys(value, set())
+            if inspect.isfunction(value):
+                yield from (
+                    f"argument {module.__name__}.{name}({each})" for each in inspect.signature(value).parameters
+                )
+
+
+def routes():
+    for path, methods in create_app().openapi()["paths"].items():
+        for method, route in methods.items():
+            yield f"route {method.upper()} {path}"
+            yield from (f"route {method.upper()} {path} {each['name']}" for each in route.get("parameters", ()))
+
+
+def surface():
+    lines = {*exports(), *routes()}
+    for command, flags in commands().items():
+        lines |= {f"command {command}", *(f"flag {command} {flag}" for flag in flags)}
+    for name, tool in inspect.getmembers(Tools, inspect.isfunction):
+        if not name.startswith("_"):
+            lines |= {f"tool {name}({each})" for each in list(inspect.signature(tool).parameters)[1:]}
+    return sorted(lines)
+
+
+if __name__ == "__main__":
+    PINNED.write_text("\n".join(surface()) + "\n")

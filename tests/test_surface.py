@@ -1,0 +1,7 @@
+from tests.surface import PINNED, surface
+
+
+def test_nothing_released_is_removed_and_nothing_is_added_by_accident():
+    pinned, now = set(PINNED.read_text().splitlines()), set(surface())
+    assert sorted(pinned - now) == [], "Users' programs depend on these."
+    assert sorted(now - pinned) == [], "If these are meant to stay for good, run: python -m tests.surface"
