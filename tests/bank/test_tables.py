@@ -94,6 +94,13 @@ def test_a_reversed_credit_is_money_out(read):
     assert (result.credits, result.debits) == (Decimal(120), Decimal(120))
 
 
+def test_a_bracketed_withdrawal_is_money_out_unless_the_balance_shows_a_reversal(read):
+    result = read("Date,Withdrawals,Deposits\n2026-06-13,3.00,\n2026-06-14,(9.00),\n2026-06-15,1.00,\n")
+    assert (amounts(result), "signed unlike" in result.notes[-1]) == (["-3.00", "-9.00", "-1.00"], True)
+    rows = "Date,Debit,Credit,Balance\n2026-06-13,9.00,,1.00\n2026-06-14,(9.00),,10.00\n2026-06-15,1.00,,9.00\n"
+    assert amounts(read(rows)) == ["-9.00", "9.00", "-1.00"]
+
+
 def test_a_first_row_that_lost_its_amount_is_not_taken_for_a_balance(read):
     rows = "Date,Text,Amount,Balance\n2026-06-13,{},,10.00\n2026-06-14,B,1.00,11.00\n"
     assert amounts(read(rows.format("Balance at start"))) == ["1.00"]

@@ -62,8 +62,6 @@ class _Table:
         self._order = hints.date_order or date_order(sorted(dates)) or self._order_elsewhere()
         self._titles: Titles = read_titles(layout, self._order)
         self._currency = self._usual_currency(figures, hints.currency)
-        debits = [text for row in layout.rows if re.search("[1-9]", text := row.cell(self._at("debit")))]
-        self._debits_signed = 2 * sum(bool(re.search(r"[-−–(]", text)) for text in debits) > len(debits)
         self._dates: dict[str, date] = {}
         self._entries: list[Entry] = []
         self._controls: dict[str, list[tuple[int, Evidence]]] = {"opening": [], "closing": []}
@@ -102,8 +100,27 @@ class _Table:
             except BadValue as error:
                 problems.add(row.evidence, error)
         problems.refuse()
+        self._turn_reversed_debits()
         self._statement.entries += self._entries
         self._check()
+
+    def _turn_reversed_debits(self) -> None:
+        """A debit signed unlike the column's others is money in only where the running balance proves it."""
+        if (column := self._at("debit")) is None:
+            return
+        cells = {row.evidence.line: row.cell(column) for row in self._layout.rows}
+        debits = [e for e in self._entries if e.cents < 0 and re.search("[1-9]", cells[e.evidence.line])]
+        signed = [entry for entry in debits if re.search(r"[-−–(]", cells[entry.evidence.line])]
+        if not 0 < len(signed) < len(debits):
+            return
+        lines = {entry.evidence.line for entry in signed}
+        odd = lines if 2 * len(signed) <= len(debits) else {entry.evidence.line for entry in debits} - lines
+        turned = [replace(e, cents=-e.cents) if e.evidence.line in odd else e for e in self._entries]
+        if check_running(self._entries)[2] and not check_running(turned)[2]:
+            self._entries = turned
+        elif self._at("balance") is None:
+            message = "This debit is signed unlike the others, and is taken as money out."
+            self._statement.notes += (Problem.at(e.evidence, message) for e in debits if e.evidence.line in odd)
 
     def _read_row(self, row: Row) -> None:
         header, written = self._layout.header, row.cell(self._at("date"))
@@ -174,7 +191,7 @@ class _Table:
             in_ = self._cents(credit, currency) if credit else 0
             if out and in_:
                 raise BadValue("The row has both a debit and a credit.", "Check that its cells are in their columns.")
-            return in_ + (out if self._debits_signed or split_sign(debit)[1] else -out)
+            return in_ + (out if split_sign(debit)[1] else -abs(out))
         cents = self._cents(row.cell(self._at("amount")), currency)
         if self._at("direction") is None or cents <= 0:
             return cents
