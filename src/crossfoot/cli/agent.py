@@ -21,7 +21,7 @@ def _print_skill(asked: bool) -> None:
 
 @app.command(epilog=example("crossfoot mcp ~/funds ~/settlements", "crossfoot mcp --skill > SKILL.md"))
 def mcp(
-    folders: Annotated[list[Path], typer.Argument(metavar="FOLDER", help="The only folders that tools may read.")],
+    folders: Annotated[list[Path], typer.Argument(metavar="FOLDER...", help="The only folders that tools may read.")],
     db: DbOption = None,
     _skill: Annotated[
         bool, typer.Option("--skill", callback=_print_skill, is_eager=True, help="Print the guide for assistants.")

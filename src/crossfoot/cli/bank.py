@@ -15,7 +15,7 @@ app = group("Read bank statements.", "crossfoot bank read june.bai")
 
 @app.command(epilog=example("crossfoot bank read may.bai june.csv --format json"))
 def read(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="BAI2, camt.053, MT940, OFX, CSV or XLSX.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="BAI2, camt.053, MT940, OFX, CSV or XLSX.")],
     output: FormatOption = "table",
     account: AccountOption = None,
     currency: Annotated[

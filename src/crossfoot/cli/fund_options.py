@@ -8,7 +8,7 @@ import typer
 PeriodsArgument = Annotated[
     list[Path],
     typer.Argument(
-        metavar="PATH", help="A text pack, a workbook, a folder of tables, or a folder of many such periods."
+        metavar="PATH...", help="A text pack, a workbook, a folder of tables, or a folder of many such periods."
     ),
 ]
 RegisterOption = Annotated[

@@ -21,7 +21,7 @@ from crossfoot.cli.fund_options import BankOption, RegisterOption, RulebookOptio
 
 def statement(
     periods: Annotated[
-        list[Path], typer.Argument(metavar="PERIOD", help="One fund's periods, or the folder that holds them.")
+        list[Path], typer.Argument(metavar="PERIOD...", help="One fund's periods, or the folder that holds them.")
     ],
     audience: Annotated[
         Literal["manager", "association"],

@@ -18,7 +18,7 @@ from crossfoot.cli.common import (
 
 app = group("Check and explain Antom settlement reports.", "crossfoot settlement analyze SETTLEMENT_DETAIL_june.csv")
 
-Reports = Annotated[list[str], typer.Argument(metavar="FILE", help="Settlement Detail reports, as CSV or XLSX.")]
+Reports = Annotated[list[str], typer.Argument(metavar="FILE...", help="Settlement Detail reports, as CSV or XLSX.")]
 AnyName = Annotated[bool, typer.Option("--any-name", help="Read a file whose name lacks SETTLEMENT and DETAIL.")]
 Encoding = Annotated[
     str | None,

@@ -116,7 +116,7 @@ def _label_and_value(text: str) -> tuple[str, str]:
 @lru_cache(maxsize=64)
 def _headings(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """Headings stand two spaces apart; where they do not, the longest known ones are taken from the left."""
-    headings = []
+    headings: list[str] = []
     for chunk in _GAP.split(text):
         words = chunk.split()[:50]
         found: list[str] = []
