@@ -3,6 +3,7 @@
 python benchmarks/notes.py
 """
 
+import gc
 import json
 import sys
 import tempfile
@@ -34,7 +35,9 @@ def main() -> None:
             write_pack(note, folder)
         packs = sorted(folder.iterdir())
         periods = [read_period(pack, None) for pack in packs]
+        gc.freeze()  # The packs stay to the end, so collecting them again and again is no cost of the reader's.
         for label, reader in {"the four verbs (baseline)": PhraseReader(), "the default reader": LocalReader()}.items():
+            reader.read(periods[:1])  # Loading the model is in the cold figure below.
             started, cpu_started = time.perf_counter(), time.process_time()
             reader.read(periods)
             seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started

@@ -277,6 +277,10 @@ def test_a_later_word_that_it_was_partial_adds_a_review_to_the_hold():
     assert found == [("settled", "STR-101"), ("unsure", "STR-101")]
 
 
+def test_a_short_payment_is_not_a_partial_offset():
+    assert read("STR-102 paid $500 short and has been invoiced for the balance.") == []
+
+
 def test_a_slip_of_the_fingers_or_an_invisible_character_hides_nothing():
     assert (
         read("ofset agianst the rebaet we owed", "net\u200bted against ｃｒｅｄｉｔ", row="STR-101")

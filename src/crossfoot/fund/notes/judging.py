@@ -27,9 +27,9 @@ _CLOSING_WORDS_MAX = 12
 _PASSAGES_MAX = 1500
 # Words of owing or setting off. Where the lexicon finds none, the model alone must be sure.
 _GROUNDS = frozenset(
-    {"offset", "offsetting", "taken", "take", "forgone", "against", "in_exchange", "journal", "credit", "owed", "claim"}
+    {"offset", "offsetting", "taken", "take", "forgone", "against", "in_exchange", "journal", "credit", "owed"}
 )
-_TELLING = _GROUNDS | {"cleared", "part", "remainder"}
+_TELLING = _GROUNDS | {"cleared", "claim", "part", "remainder"}
 _SETTLEMENT = "set against something owed to the store"
 _NOT_ENGLISH = "The note could not be understood. It may be in another language, and may record a settlement."
 _TOO_LONG = "The note says too much about too many stores to be read to its end. Put each statement on its own line."
@@ -95,15 +95,20 @@ def _holds(reading: _Reading, passage: Passage, chance: Chances) -> bool:
     return (
         chance.settled >= _HOLD_CHANCE_MIN[passage.ending]
         and passage.pinned
-        and (chance.settled >= _SURE_CHANCE_MIN or any(_GROUNDS.intersection(t.concepts) for t in passage.tokens))
+        and (chance.settled >= _SURE_CHANCE_MIN or _has_grounds(passage))
         and not is_unreadable(reading.text, passage.tokens)
     )
 
 
 def _raises_doubt(passage: Passage, chance: Chances) -> bool:
-    """Half a sentence, or one about no store, is seldom a record."""
+    """Half a sentence, or one about no store, is seldom a record. Nor is a part payment with no word of a debt."""
     is_whole = passage.ending is Ending.STOP and passage.stores
-    return 1 - chance.clean >= (_REVIEW_CHANCE_MIN if is_whole else _FRAGMENT_REVIEW_CHANCE_MIN)
+    doubt = 1 - chance.clean if _has_grounds(passage) else chance.settled
+    return doubt >= (_REVIEW_CHANCE_MIN if is_whole else _FRAGMENT_REVIEW_CHANCE_MIN)
+
+
+def _has_grounds(passage: Passage) -> bool:
+    return not all(_GROUNDS.isdisjoint(token.concepts) for token in passage.tokens)
 
 
 def _doubt(passage: Passage, chance: Chances) -> str:

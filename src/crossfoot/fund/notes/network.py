@@ -35,7 +35,7 @@ class _Network:
         """A row for each view. Views of one length go through together, so nothing is padded."""
         rows = {word: row for row, word in enumerate(dict.fromkeys(word for view in views for word in view))}
         embedded = self._embed(list(rows))
-        inputs = np.stack([self._linear("forward", embedded), self._linear("backward", embedded)])
+        inputs = np.concatenate([self._linear("forward", embedded), self._linear("backward", embedded)])
         by_length: defaultdict[int, list[int]] = defaultdict(list)
         for at, view in enumerate(views):
             by_length[len(view)].append(at)
@@ -44,7 +44,7 @@ class _Network:
             size = _BATCH_WORDS_MAX // length
             for batch in (alike[start : start + size] for start in range(0, len(alike), size)):
                 words = np.array([[rows[word] for word in views[at]] for at in batch]).T
-                answers[batch] = self._answer(self._recur(np.stack([inputs[0, words], inputs[1, words[::-1]]], axis=1)))
+                answers[batch] = self._answer(self._recur(inputs[np.stack([words, words[::-1] + len(rows)], axis=1)]))
         return answers
 
     def _embed(self, words: Sequence[tuple[str, tuple[str, ...]]]) -> Floats:
@@ -65,8 +65,12 @@ class _Network:
         state = cell = np.zeros_like(states[0])
         for at, gates in enumerate(inputs):
             gates += state @ recurrent
-            opened = np.tanh(gates * 0.5) * 0.5 + 0.5
             fresh = np.tanh(gates[..., 2 * size : 3 * size])
+            # The logistic function, in place.
+            gates *= 0.5
+            opened = np.tanh(gates, out=gates)
+            opened *= 0.5
+            opened += 0.5
             cell = opened[..., size : 2 * size] * cell + opened[..., :size] * fresh
             states[at] = state = opened[..., 3 * size :] * np.tanh(cell)
         return np.concatenate([states[:, 0], states[::-1, 1]], axis=-1).swapaxes(0, 1).copy()

@@ -58,7 +58,8 @@ def passages(
         part = tokens[max(0, end - _PASSAGE_TOKENS_MAX) : end]
         for stores, pinned in _subjects(part, row, remitted).items():
             opening = "<row>" if stores == (row,) else "<note>" if stores or _names_a_store(part) else "<anyone>"
-            view = ((opening, ()), *((_shown(token, stores, remitted), token.concepts) for token in part))
+            shown = [(_shown(t, stores, remitted) if t.word in (STORE, SUM) else t.word, t.concepts) for t in part]
+            view = ((opening, ()), *shown)
             yield Passage(part, view, stores, pinned, ending)
 
 
@@ -119,16 +120,15 @@ def _shown(token: Token, stores: Sequence[str], remitted: Mapping[Decimal, Seque
     if token.word == STORE:
         meant = any(stores[0] in mention for mention in token.mentions) if stores else () in token.mentions
         return "<this>" if meant else "<other>"
-    if token.word == SUM and token.value is not None:
-        return "<amount>" if any(store in stores for store in remitted.get(token.value, ())) else SUM
-    return token.word
+    payers = remitted.get(token.value, ()) if token.value else ()
+    return "<amount>" if any(store in stores for store in payers) else SUM
 
 
 def is_unreadable(text: str, tokens: Sequence[Token]) -> bool:
     """Whether so much of a sentence is not English that the model's answer would mean nothing."""
     for _, sentence in groupby(tokens, lambda token: token.word in (".", ";", "!", "?")):
         words = [token for token in sentence if token.word.isalpha()]
-        strange = sum(_strangeness(text, token) for token in words)
+        strange = sum(_strangeness(text, token) for token in words if not is_english(token.word))
         # Less is enough where there is hardly anything else, and none of it has a known meaning.
         alone = len(words) <= 2 and not any(token.concepts for token in words)
         if strange >= max(_STRANGE_SHARE_MIN * len(words), 0.9 if alone else 1.5):
@@ -140,8 +140,6 @@ def _strangeness(text: str, token: Token) -> float:
     """An unknown word counts for less when it may be a name or an abbreviation."""
     if token.word in lexicon().foreign:
         return 0.75
-    if is_english(token.word):
-        return 0
     if not token.word.isascii():
         return 1 if token.word[0] < "\u2e80" else len(token.word)  # Past here, scripts put no spaces between words.
     is_name = token.start > 0 and text[token.start : token.end].istitle()

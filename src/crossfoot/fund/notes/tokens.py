@@ -126,7 +126,8 @@ def _pieces(text: str, start: int, end: int, calendar: Calendar) -> Iterator[Tok
             value = Decimal(re.sub(r"[^\d.]", "", piece)) * (1000 if piece.endswith("k") else 1)
             yield Token(SUM, *found.span(), value=value) if value else Token("nil", *found.span())
         elif piece != "." or last not in _ABBREVIATED:
-            for word in _words(found, calendar):
+            is_plain = piece.isalpha() and piece not in _MONTH
+            for word in _spelled_out(piece) if is_plain else _words(found, calendar):
                 yield Token(word, *found.span())
         last = piece
 
