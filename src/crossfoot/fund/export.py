@@ -10,7 +10,10 @@ from crossfoot.core.money import to_decimal
 from crossfoot.fund.result import PeriodResult, StoreResult
 
 _METRICS = {
-    "required": ["required contribution", "required contributions", "contributions required", "due", "owed"],
+    "required": [
+        *("required contribution", "required contributions", "contributions required", "contributions due", "due"),
+        *("owed", "required to contribute", "required to pay", "should have paid", "should have contributed"),
+    ],
     "remitted": ["remittance", "remittances", "recorded as remitted", "scheduled remittance"],
     "received": ["receipts", "contributions received", "collected", "cash received", "paid", "contributed", "banked"],
     "shortfall": ["short", "short by", "contribution shortfall", "underpaid", "underpayment", "still owes"],
@@ -23,11 +26,19 @@ _METRICS = {
     "ineligible spend": ["ineligible", "ineligible spending", "disallowed spend", "disallowed"],
     "administration": ["fund administration", "administration fee", "administration fees", "admin fee", "admin"],
     "administration cap": ["cap", "admin cap", "administration fee cap", "capped at"],
-    "administration cap rate": ["cap rate"],
+    "administration cap rate": ["cap rate", "cap", "capped at"],
     "administration over the cap": ["over the cap", "above the cap", "excess", "exceeded the cap by"],
     "opening balance": ["prior balance", "brought forward", "opened at", "opened with"],
-    "closing balance": ["carried forward", "ending balance", "closed at", "closed with"],
+    "closing balance": [
+        "carried forward",
+        "carry forward",
+        "carries forward",
+        "ending balance",
+        "closed at",
+        "closed with",
+    ],
 }
+_BARE_ID_DIGITS = 5
 _LEGAL_FORM = re.compile(r",? (?:llc|l\.l\.c|inc|ltd|llp|lp|co|corp|plc|gmbh|pty ltd)\.?$", re.IGNORECASE)
 
 
@@ -108,11 +119,13 @@ def _subject_aliases(results: Sequence[PeriodResult], dated: bool) -> dict[str, 
         fund = _fund_name(result)
         short = re.sub(r" (?:market|fund|co-op|dma)$", "", fund, flags=re.IGNORECASE)
         names.setdefault(fund, set()).update(
-            (short, f"{short} fund", "the fund", "the market", *([] if dated else [result.id]))
+            (short, f"{short} fund", "the fund", "the market", "overall", *([] if dated else [result.id]))
         )
         for store in result.stores:
             numbers = re.findall(r"\d+", store.store)
             numbered = [f"store {numbers[0]}", f"#{numbers[0]}"] if len(numbers) == 1 else []
+            # A short number by itself is more likely a count than a store.
+            numbered += [number for number in numbers if len(numbers) == 1 and len(number) >= _BARE_ID_DIGITS]
             own = (store.franchisee, _LEGAL_FORM.sub("", store.franchisee), *numbered)
             names.setdefault(store.store, set()).update(filter(None, own))
     owners = Counter(name for subject, own in names.items() for name in {n.casefold() for n in (subject, *own)})

@@ -12,7 +12,7 @@ from crossfoot.settlement.units import EXACT
 _WHOLE = "Antom"
 _WHOLE_NAMES = ["the settlement", "this settlement", "the report", "overall", "in total"]
 _METRICS = {
-    "gross": ["gross amount", "grossed"],
+    "gross": ["gross amount", "grossed", "grossing"],
     "fees": ["transaction fees"],
     "total gross": ["gross revenue", "gross sales"],
     "total fees": ["fee total", "fees totalled", "fees totaled"],
@@ -22,7 +22,7 @@ _METRICS = {
     "difference": ["discrepancy", "variance"],
     "shortfall": ["short", "short by", "underpaid", "underpayment"],
     "overpayment": ["overpaid"],
-    "net": ["net amount", "netted", "settled"],
+    "net": ["net amount", "netted", "netting", "settled"],
     "net settlement": ["net payout", "payout", "paid out", "total net"],
     "rows": ["transactions", "row count", "transaction count"],
     "breaks": ["break count"],

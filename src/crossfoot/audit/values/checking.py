@@ -9,7 +9,7 @@ from crossfoot.audit.documents import EXEMPT, Document, Source, check_scope, rea
 from crossfoot.audit.figures import load_figures
 from crossfoot.audit.result import CheckedValue, Scope, Unchecked, ValuesReport
 from crossfoot.audit.values import reasons
-from crossfoot.audit.values.claims import Claim
+from crossfoot.audit.values.claims import WHOLE, Claim
 from crossfoot.audit.values.comparing import Comparer
 from crossfoot.audit.values.narrative import Narrative
 from crossfoot.audit.values.nearness import nearest_claims
@@ -65,7 +65,7 @@ class _Judge:
             narrative.read()
             claims, self.title_stamp = narrative.reader.claims, narrative.title_stamp
         claims.sort(key=lambda claim: claim.quantity.start)
-        self.verdicts = self._without_rivals([verdict for claim in claims if (verdict := self._verdict(claim))])
+        self.verdicts = self._without_rivals([verdict for claim in claims if (verdict := self._judged(claim))])
 
     def checked(self, *, agrees: bool) -> Iterable[CheckedValue]:
         for verdict in (verdict for verdict in self.verdicts if verdict.agrees == agrees):
@@ -85,6 +85,17 @@ class _Judge:
 
     def _leave_out(self, claim: Claim, why: str) -> None:
         self.left_out.append((claim.quantity.start, claim.quantity.end, why))
+
+    def _judged(self, claim: Claim) -> _Verdict | None:
+        """Prose goes back from a part to the whole without saying so, so a mere topic gives way to the whole."""
+        verdict = self._verdict(claim)
+        if not self.truth.whole or not claim.rule.startswith("subject: topic") or (verdict and verdict.agrees):
+            return verdict
+        rule = claim.rule.replace("topic", WHOLE, 1)
+        is_wholes_alone = all(self.truth.subjects_with.get(key) == (self.truth.whole,) for key in claim.metrics[0])
+        of_whole = claim._replace(subjects=((self.truth.whole,),), rule=rule, firm=claim.firm and is_wholes_alone)
+        other = self._verdict(of_whole)
+        return other if other and (other.agrees or not verdict) else verdict
 
     def _verdict(self, claim: Claim) -> _Verdict | None:
         if self.document.is_exempt(claim.quantity.start):
@@ -112,7 +123,7 @@ class _Judge:
                 agrees = self.comparer.agrees(claim, binding)
                 if agrees or (not doubt and self.comparer.is_mistyped(claim, binding)):
                     return _Verdict(claim, binding, agrees)
-        self._leave_out(claim, reasons.NO_METRIC)
+        self._leave_out(claim, reasons.UNLIKE if claim.setting.in_table else reasons.NO_METRIC)
         return None
 
     def _bindings(self, claim: Claim, subjects: tuple[str, ...], metrics: tuple[str, ...]) -> tuple[list[Binding], str]:

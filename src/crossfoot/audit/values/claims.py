@@ -15,6 +15,7 @@ from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, holds, only,
 from crossfoot.audit.values.truth import Truth
 
 ONLY_SUBJECT = "the only one"
+WHOLE = "the whole"
 # After one of these, brackets make an aside. After a verb, a colon or nothing, they make the figure negative.
 _HOSTS = (*NAMES, "unknown", "figure", "time", "measure", "filler", "calendar", "holder", "unit")
 
@@ -33,7 +34,7 @@ class Claim(NamedTuple):
 
     A claim that is not `firm` rests on inference, so it is called wrong only if it looks like the true figure.
     One that is `qualified` may hold only under some condition, and one with an `inherited` subject may be another's.
-    One whose metric is `guessed` counts only if it has the true figure's very digits.
+    One whose metric or subject is `guessed` counts only if it has the true figure's very digits.
     """
 
     quantity: Quantity
@@ -102,9 +103,13 @@ class Pairing:
     def _subject(self, spot: Spot, in_order: Token | None, metric: Choice) -> Choice | None:
         if named := Choice(in_order, "in order") if in_order else subject_of(spot, self.frame, self.topic):
             return named
+        if self.topic.strayed or holds(spot.tokens, "stranger"):
+            return None
+        if (whole := self.truth.whole) and any((whole, key) in self.truth.by_key for key in metric.token.keys):
+            return Choice(Token(0, 0, "", frozenset(), (whole,)), WHOLE, firm=not self.topic.seen)
         # A metric that only one subject has needs no subject named.
         subjects = [subject for key in metric.token.keys for subject in self.truth.subjects_with.get(key, ())[:2]]
-        if len(set(subjects)) != 1 or self.topic.strayed or holds(spot.tokens, "stranger"):
+        if len(set(subjects)) != 1:
             return None
         return Choice(Token(0, 0, "", frozenset(), (subjects[0],)), ONLY_SUBJECT, firm=False)
 
@@ -121,11 +126,11 @@ class Pairing:
                 self.setting,
                 (owner.keys, *(other.keys for other in subject.others if not subject.token.members)),
                 (measure.keys, *(other.keys for other in metric.others)),
-                "table" if self.setting.in_table and subject.rule != ONLY_SUBJECT else rule,
+                "table" if self.setting.in_table and subject.rule not in (ONLY_SUBJECT, WHOLE) else rule,
                 firm=subject.firm and metric.firm and not _is_doubtful(spot),
                 inherited=subject.token not in spot.tokens and subject.rule != "in order" and not self.setting.in_table,
                 qualified=self.frame.qualified or _is_qualified(spot),
-                guessed=metric.rule == GUESS,
+                guessed=metric.rule == GUESS or subject.token.has("total"),
                 slices=slice_.keys if slice_ else (),
                 periods=period.keys if period else (),
                 stamp=time.stamp if time else self.frame.stamp,
@@ -182,9 +187,13 @@ def _is_doubtful(spot: Spot) -> bool:
         and spot.before.word == "of"
         and spot.after.word in ("was", "were", "that", "is", "has", "have")
     )
+    # "61 of 62" is a count out of so many, and no part of something else.
+    is_out_of = spot.after.word in ("of", "out of", "/") and bool(at(spot.tokens, spot.last + 2).quantity)
+    # "F1 -0.03" is more often a change than a value.
+    is_bare_minus = spot.quantity.sign == "-" and spot.quantity.unit != "money" and spot.before.has("metric")
     return (
-        spot.after.word in ("per", "a", "of")
-        or is_count
+        ((spot.after.word in ("per", "a", "of") or is_count) and not (is_out_of and spot.quantity.is_whole_and_bare))
+        or is_bare_minus
         or is_some
         or is_one_dealing
         or spot.says("total", "average", "running")

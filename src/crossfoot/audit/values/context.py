@@ -93,7 +93,7 @@ def states_loss(metric: Token) -> bool:
 
 def _role(tokens: list[Token], cell: bool, has_subject: bool) -> str | None:
     for index, token in enumerate(tokens):
-        if cell and token.has("change", "versus", "move"):
+        if cell and token.has("change", "versus", "move") and at(tokens, index + 1).word != ":":
             return reasons.CHANGE
         if cell and token.has("range"):
             return reasons.RANGE

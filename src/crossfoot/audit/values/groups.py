@@ -22,6 +22,9 @@ def parallel_list(spot: Spot, frame: Frame, topic: Topic) -> Token | None:
     if role(spot.at(spot.last)) not in (None, reasons.RANGE):
         return None
     subjects = [token for token in free if token.has("subject")]
+    if len(subjects) < size and holds(tokens[spot.first : spot.last], "versus"):
+        # "Oak is 3x faster than Elm (11 against 34)"
+        subjects = [token for token in tokens[spot.clause_start : spot.first] if token.has("subject")]
     candidates = [*reversed(tokens[: spot.first]), *([as_list(subjects)] if subjects else [])]
     if len(tokens) == 2 * size - 1 or any(t.has("respectively") or t.word in ("they", "their", "/") for t in tokens):
         candidates += frame.names.values()
@@ -66,7 +69,9 @@ def is_total(spot: Spot, subject: Choice, topic: Topic, *, is_rate: bool) -> boo
     if subject.token.members:
         return False
     is_named = subject.token in tokens[spot.opening : spot.closing] or subject.rule == "in order"
-    if spot.says("average") and not (is_rate and (is_named or len(topic.seen) < 2)):
+    # A rate or a timing is an average by nature.
+    is_measured = is_rate or (spot.quantity.unit == "bare" and at(tokens, spot.last + 1).has("unit"))
+    if (spot.says("average") and not (is_measured and (is_named or len(topic.seen) < 2))) or _is_for_a_group(spot):
         return True
     if is_named:
         return any(token.has("total") and token.word.endswith("with") for token in tokens[spot.opening : spot.closing])
@@ -76,3 +81,10 @@ def is_total(spot: Spot, subject: Choice, topic: Topic, *, is_rate: bool) -> boo
     return (
         everyone or spot.says("total") or (spot.says("sum") and several and subject.rule not in ("heading", "pronoun"))
     )
+
+
+def _is_for_a_group(spot: Spot) -> bool:
+    """As in "0.79 for the trained models"."""
+    last = at(spot.tail, len(spot.tail) - 1)
+    is_plural = last.has("holder") and last.word.endswith("s") and not last.word.endswith("ss")
+    return spot.after.word == "for" and is_plural and not holds(spot.tail, "subject", "pronoun", "count")

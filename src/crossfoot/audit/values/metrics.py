@@ -43,7 +43,8 @@ def _named_after(spot: Spot, suits: Suits) -> Choice | None:
     """As in "89% accuracy" and "$5,000 in new grants"."""
     tokens = spot.tokens
     start = skip(tokens, spot.last + 1, 1, "unit", "measuring")
-    start += spot.after.word in ("was", "were", "is") and _is_participle(at(tokens, start + 1))
+    is_predicate = _is_participle(at(tokens, start + 1)) or at(tokens, spot.governor).word == "of which"
+    start += spot.after.word in ("was", "were", "is") and is_predicate
     plain = skip(tokens, start, 1, "filler", "slice", "period", "time", "loss", "subject")
     index = min(skip(tokens, plain, 1, *_NOUNS, "id"), plain + 2)
     token = at(tokens, index)
@@ -228,7 +229,8 @@ def _named_later(spot: Spot, suits: Suits) -> Choice | None:
         return None
     index = seek(tokens, spot.last + 1, 1, "stop", "metric")
     token = at(tokens, index)
-    is_free = not at(tokens, seek(tokens, index, 1, *BREAKS, "figure")).quantity and not at(tokens, index - 1).quantity
+    following = at(tokens, seek(tokens, index, 1, *BREAKS, "figure", "oblique"))
+    is_free = not following.quantity and not at(tokens, index - 1).quantity
     return Choice(token, "named after", firm=False) if token.has("metric") and suits(token) and is_free else None
 
 

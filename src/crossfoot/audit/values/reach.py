@@ -61,6 +61,8 @@ def role_from_lead(spot: Spot) -> str | None:
         token = tokens[index]
         if token.has("now") and not is_oblique(tokens, index) and not at(tokens, index + 1).has("target"):
             return None
+        if token.word == "whose":
+            return None
         if token.has("temporal") and (found := _temporal(spot, index)):
             return found
         if token.has("pause") and index < spot.opening:

@@ -7,7 +7,7 @@ is named, so sentences that differ only in those, under labels that differ only 
 from collections.abc import Hashable, Iterable
 
 from crossfoot.audit.values import reasons
-from crossfoot.audit.values.claims import ONLY_SUBJECT, Claim, Pairing, Setting
+from crossfoot.audit.values.claims import ONLY_SUBJECT, WHOLE, Claim, Pairing, Setting
 from crossfoot.audit.values.context import Frame, Topic
 from crossfoot.audit.values.strands import spots, strands
 from crossfoot.audit.values.tokenizer import Tokenizer
@@ -86,12 +86,12 @@ def _context(frame: Frame, topic: Topic, subjects: dict[str, int]) -> Hashable:
     carried = [token for token in (topic.subject, topic.metric) if token]
     groups = (frame.names.values(), carried, topic.mentioned, topic.qualifiers.values())
     flags = frame.role, frame.stamp, frame.current, frame.exact, frame.loss, frame.qualified, topic.fresh, topic.strayed
-    return (*[_shape(group, subjects) if group else () for group in groups], flags, len(topic.seen) > 1)
+    return (*[_shape(group, subjects) if group else () for group in groups], flags, min(len(topic.seen), 2))
 
 
 def _repeated(claim: Claim, figure: Token, setting: Setting, renamed: dict[str, str]) -> Claim:
     assert figure.quantity
-    if ONLY_SUBJECT in claim.rule:
+    if ONLY_SUBJECT in claim.rule or WHOLE in claim.rule:
         return Claim(figure.quantity, setting, *claim[2:])
     return Claim(
         figure.quantity, setting, tuple(tuple(map(renamed.__getitem__, k)) for k in claim.subjects), *claim[3:]

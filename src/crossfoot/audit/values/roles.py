@@ -10,7 +10,7 @@ _ID_DIGITS_MIN = 4
 
 def role(spot: Spot) -> str | None:
     """Why the figure is not a claim about a current value, or None if it is one."""
-    close = _label(spot) or _range(spot) or _change(spot) or _bound(spot) or _starting_point(spot)
+    close = _label(spot) or _out_of(spot) or _range(spot) or _change(spot) or _bound(spot) or _starting_point(spot)
     return close or role_from_tail(spot) or role_from_lead(spot)
 
 
@@ -32,6 +32,14 @@ def _is_a_setting(spot: Spot) -> bool:
     lead = spot.tokens[spot.opening : spot.first]
     leads_on = at(spot.tokens, spot.closing).quantity and at(spot.tail, len(spot.tail) - 1).word in ("is", "was")
     return bool(leads_on) and spot.before.word != "of" and not holds(lead, "verb")
+
+
+def _out_of(spot: Spot) -> str | None:
+    """The 62 of "61 of 62" and "61/62", unless it has a metric of its own: "2 of 62 rows"."""
+    count = at(spot.tokens, spot.first - 2).quantity
+    if not count or spot.before.word not in ("of", "out of", "/") or spot.after.has("metric"):
+        return None
+    return reasons.OUT_OF if count.is_whole_and_bare and spot.quantity.is_whole_and_bare else None
 
 
 def _range(spot: Spot) -> str | None:
@@ -121,9 +129,11 @@ def _bound(spot: Spot) -> str | None:
         or spot.after.has("open_ended")
         or (governor.word == "than" and not spot.after.has("owner"))
     ):
-        # "Above the $40 that Elm took" points at a figure, and sets no bound.
-        points = spot.before.word == "the" and holds(spot.tail, "subject")
-        return None if points else reasons.BOUND
+        # "Above the $40 that Elm took" and "under its $40 cap" point at a figure, and set no bound.
+        is_named = holds(spot.tail, "subject") or at(spot.tail, len(spot.tail) - 1).has("metric")
+        return None if is_named and spot.before.word in ("the", "its", "their") else reasons.BOUND
+    if governor.has("versus") and not holds(spot.tokens[: spot.first], "figure") and not holds(spot.tail, "subject"):
+        return reasons.BOUND
     lead = spot.tokens[spot.opening : spot.first]
     denied = any(
         token.has("denial")

@@ -128,7 +128,11 @@ def _without_asides(tokens: list[Token]) -> tuple[list[Token], list[tuple[int, l
             index, close = found
             inner = tokens[index + 1 : close]
             kept = inner if _is_note(inner, at(tokens, index - 1)) else []
-            asides.append((tokens[index].start, inner))
+            if mark == "," and len(inner) == 1 and inner[0].quantity and not at(tokens, index - 1).has("subject"):
+                # "The lowest, $40, was Elm's" reads as well without its commas.
+                kept = inner
+            else:
+                asides.append((tokens[index].start, inner))
             tokens = [*tokens[:index], *kept, *tokens[close + 1 :]]
     return tokens, asides
 

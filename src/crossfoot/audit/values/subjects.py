@@ -11,6 +11,7 @@ _BEFORE_OWNER = (
     *("measure", "calendar"),
 )
 _UP_TO_FIGURE = ("link", "verb", "filler", "metric", "article", "hedge", "measure", "time", "period", "slice")
+_ORDINALS = ("first", "second")
 
 
 class Choice(NamedTuple):
@@ -58,7 +59,9 @@ def _named_after(spot: Spot, before: Choice | None) -> Choice | None:
     preposition = at(tokens, skip(tokens, index - 1, -1, "article", "filler")).word
     # "Oak paid $50 to Elm" is Oak's figure, and "Oak is ahead, with $40 for Elm" is Elm's.
     yields = preposition not in ("for", "at", "in") or not tokens[index].keys
-    if yields and before and before.token.keys and _is_waiting(spot, before.token):
+    # So is "the $40 that Elm paid".
+    acts = spot.before.word == "the" and at(tokens, index + 1).has("verb") and bool(tokens[index].keys)
+    if yields and not acts and before and before.token.keys and _is_waiting(spot, before.token):
         return before._replace(others=(*before.others, tokens[index]))
     return Choice(tokens[index], "named after")
 
@@ -82,8 +85,15 @@ def _is_waiting(spot: Spot, subject: Token) -> bool:
     tokens = spot.tokens
     start = seek(tokens, spot.first - 1, -1, "stop", "figure")
     if at(tokens, start).quantity:
-        start = trailing(spot.at(start), "subject") or start
+        start = trailing(spot.at(start), "subject") or _recipient(tokens, start) or start
     return subject in tokens[start + 1 : spot.first]
+
+
+def _recipient(tokens: list[Token], figure: int) -> int | None:
+    """The Oak of "gifts of $50 went to Oak, and"."""
+    end = seek(tokens, figure + 1, 1, *BREAKS, "figure")
+    is_object = at(tokens, skip(tokens, end - 2, -1, "article")).has("owner")
+    return end - 1 if is_object and tokens[end - 1].has("subject") else None
 
 
 def _named_before(spot: Spot, topic: Topic) -> Choice | None:
@@ -92,7 +102,8 @@ def _named_before(spot: Spot, topic: Topic) -> Choice | None:
     pronoun = False
     for index in range(spot.first - 1, -1, -1):
         token = tokens[index]
-        if token.has("former", "latter", "other") and (meant := _pointed_at(tokens, index, topic)):
+        points = token.has("former", "latter", "other") or (token.word in _ORDINALS and _is_a_noun(tokens, index))
+        if points and (meant := _pointed_at(tokens, index, topic)):
             return Choice(meant, "former or latter")
         pronoun = pronoun or token.has("pronoun")
         if not token.has("subject") or not (token.keys or index >= spot.opening or _is_surely_a_name(tokens, index)):
@@ -159,6 +170,12 @@ def _subject_over(spot: Spot, index: int, pronoun: bool) -> Token | None:
     return found if found.has("subject") and found.keys and not is_apart and not is_oblique(tokens, earlier) else None
 
 
+def _is_a_noun(tokens: list[Token], index: int) -> bool:
+    """Whether a word is a clause's whole subject: "the first has", "; the second, 0.8"."""
+    opens = at(tokens, index - 1).word == "the" and at(tokens, index - 2).has(*BREAKS)
+    return opens and at(tokens, index + 1).has("verb", "joiner", "figure")
+
+
 def _pointed_at(tokens: list[Token], index: int, topic: Topic) -> Token | None:
     here = [member for token in tokens[:index] if token.has("subject") for member in token.members or (token,)]
     pair = here if len(here) > 1 else topic.mentioned
@@ -167,7 +184,7 @@ def _pointed_at(tokens: list[Token], index: int, topic: Topic) -> Token | None:
     if tokens[index].has("other"):
         rest = [token for token in pair if here and token.keys != here[-1].keys]
         return rest[0] if len(rest) == 1 else None
-    return pair[0] if tokens[index].has("former") else pair[-1]
+    return pair[0] if tokens[index].has("former") or tokens[index].word == "first" else pair[-1]
 
 
 def _named_later(spot: Spot) -> Choice | None:
@@ -196,6 +213,9 @@ def _inherited(spot: Spot, frame: Frame, topic: Topic) -> Choice | None:
         return Choice(as_list(topic.mentioned), "pronoun")
     heading = frame.names.get("subject")
     if topic.strayed and (pronoun or not (topic.fresh or heading)):
+        return None
+    # Among several subjects, a new paragraph with a name that we do not know may be about anyone.
+    if not (topic.fresh or heading or pronoun) and len(topic.seen) > 1 and holds(spot.tokens, "stranger"):
         return None
     if topic.subject and (topic.fresh or not heading):
         rivals = (*topic.mentioned, *([heading] if heading and not pronoun else []))

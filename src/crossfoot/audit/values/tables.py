@@ -11,7 +11,7 @@ from crossfoot.audit.values.context import NO_FRAME, STRANGER, Frame, Topic, fra
 from crossfoot.audit.values.reader import SENTENCE_TOKENS_MAX, SentenceReader
 from crossfoot.audit.values.strands import strands
 from crossfoot.audit.values.tokenizer import Tokenizer, year_as_figure
-from crossfoot.audit.values.tokens import Token, holds
+from crossfoot.audit.values.tokens import Token, holds, tagged
 from crossfoot.prose.blocks import Block
 from crossfoot.prose.sentences import Span
 
@@ -53,6 +53,9 @@ def read_table(rows: list[Block], outer: Frame, reader: SentenceReader) -> None:
         elif first.tokens and not first.has("figure") and not any(cell.tokens for cell in rest):
             group, label = first.frame.under(table), _BLANK
         else:
+            if header and _is_an_id(first, header[0]):
+                reader.tokenizer.leave_out(first.tokens, reasons.LABEL)
+                first = _Cell(first.start, [STRANGER], Frame({"subject": STRANGER}))
             # A blank first cell beside a second label, as under a merged cell, repeats the one above.
             is_merged = not first.tokens and len(rest) > 1 and not rest[0].has("figure") and not label.has("figure")
             label = label if is_merged else first
@@ -60,6 +63,12 @@ def read_table(rows: list[Block], outer: Frame, reader: SentenceReader) -> None:
             has_subjects = has_subjects or "subject" in label.frame.names
             outside = replace(group, names=group.names | {"subject": STRANGER}) if has_subjects else group
             _read_row([label, *rest], header, outside, Setting(top, row.start, in_table=True), reader)
+
+
+def _is_an_id(cell: _Cell, above: _Cell) -> bool:
+    """A number under "Store" or "Fund" says whose the row is, and it is nobody that we know."""
+    quantity = cell.tokens[0].quantity if len(cell.tokens) == 1 else None
+    return bool(quantity and quantity.is_whole_and_bare) and above.has("holder") and not above.has("metric")
 
 
 def _cell(span: Span, tokenizer: Tokenizer) -> _Cell:
@@ -82,6 +91,11 @@ def _read_row(cells: list[_Cell], header: list[_Cell], outer: Frame, setting: Se
     across = NO_FRAME
     for label in labels:
         across = label.frame.under(across)
+    is_total = across.role == reasons.TOTAL or (len(labels) == 1 and not across.names and labels[0].has("sum"))
+    if is_total and (whole := reader.tokenizer.truth.whole) and outer.names.get("subject") is STRANGER:
+        # It may be the total of only some of the parts, which the tag says.
+        total = Token(0, 0, "", tagged("subject", "total"), (whole,))
+        across = replace(across, names=across.names | {"subject": total}, role=None)
     for column, cell in enumerate(cells):
         above = header[column] if column < len(header) else _BLANK
         if len(cell.tokens) == 1 and cell.frame.stamp and "metric" in above.frame.names:

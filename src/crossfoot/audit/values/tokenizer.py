@@ -123,6 +123,8 @@ class Tokenizer:
             if "unknown" in tags and found[first][0][0].isupper() and (first or not word.endswith(_COMMON_ENDINGS)):
                 tags |= {"stranger"}
             tokens.append(Token(starts[first], found[last].end(), word, tags))
+            if word in self.truth.short_names and "stranger" in tags and _stands_alone(cut, first):
+                tokens[-1] = Token(*found[first].span(), "", tagged("subject"), self.truth.short_names[word])
         return tokens
 
     def _joined(self, tokens: list[Token]) -> list[Token]:
@@ -155,6 +157,14 @@ def _is_a_range(low: Token, high: Token) -> bool:
     """Two figures round a dash are a range when nothing but the dash parts them, or when they are of a size."""
     one, other = low.quantity, high.quantity
     return bool(one and other and (other.start - one.end == 1 or one.shown < other.shown < 3 * one.shown))
+
+
+def _stands_alone(cut: Words, index: int) -> bool:
+    """Whether a word is a whole name, as "Harbor" is not in "Harbor Freight", "Bar Harbor" or "Harbor dues"."""
+    before = cut.tokens[index - 1][0] if index else ""
+    after = cut.tokens[index + 1][0] if index + 1 < len(cut.tokens) else ""
+    goes_on = after.isalnum() and (not after.islower() or not (kinds_in(after) or after.endswith("ed")))
+    return not goes_on and not (before.istitle() and not kinds_in(before))
 
 
 def _goes_on_naming(subject: Token, token: Token) -> bool:

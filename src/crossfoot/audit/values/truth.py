@@ -13,6 +13,8 @@ AXES = ("subject", "metric", "slice", "period")
 
 # No rate that a memo states is above 500%.
 _RATE_MAX = 5
+# The subject that goes by this name is the whole, of which the others are parts.
+_WHOLE = "overall"
 _LOSSES = {"income": "loss", "profit": "loss", "gain": "loss", "earnings": "loss", "surplus": "deficit"}
 
 
@@ -47,11 +49,16 @@ class Truth:
         }
         self.subjects_with = {m: tuple(dict.fromkeys(b.subject for b in bound)) for m, bound in self.by_metric.items()}
         self.names: dict[str, Names[str]] = {}
+        self.short_names: dict[str, tuple[str, ...]] = {}
         for axis in AXES:
             aliases: dict[str, list[str]] = getattr(figures.aliases, f"{axis}s")
             bound = dict.fromkeys(name for binding in figures.bindings if (name := getattr(binding, axis)))
             if listed := {name: [name, *aliases.get(name, ())] for name in (*bound, *aliases)}:
                 self.names[axis] = Names(_spellings(listed, inflect=axis == "metric"))
+            if axis == "subject":
+                self.short_names = _short_names(listed)
+                wholes = [name for name, names in listed.items() if _WHOLE in map(str.lower, names)]
+                self.whole = wholes[0] if len(wholes) == 1 else None
 
     def suits(self, metrics: Iterable[str], quantity: Quantity) -> bool:
         """Whether a figure is the kind of thing that a metric measures: a percentage is never an amount of money."""
@@ -72,6 +79,20 @@ class Truth:
         if quantity.unit == "money" and self.is_rate(metric):
             return "ratio" not in kinds_in(metric) and quantity.shown < 100 and (quantity.power or 0) <= 0
         return True
+
+
+def _short_names(listed: dict[str, list[str]]) -> dict[str, tuple[str, ...]]:
+    """The "Okafor" of "Okafor Group", where no other subject's name holds that word."""
+    users: dict[str, set[str]] = defaultdict(set)
+    short = {}
+    for name, aliases in listed.items():
+        for alias in aliases:
+            parts = words(alias)
+            for word in parts:
+                users[word].add(name)
+            if len(parts) == 2 and all(map(str.isalpha, parts)) and " " in alias and alias.istitle():
+                short[parts[0]] = (name,)
+    return {word: keys for word, keys in short.items() if len(users[word]) == 1}
 
 
 def _spellings(listed: dict[str, list[str]], inflect: bool) -> Iterator[tuple[str, str]]:
