@@ -372,3 +372,9 @@ def test_kinds_of_metric(metric, aliases, true, text, figure, wrong):
 )
 def test_once_the_true_figure_is_given_a_qualified_one_is_another_figure(more, wrong):
     assert found(audited(f"Oak's F1 is 0.81.\n\n{more}", SCORES).violations) == wrong
+
+
+def test_min_is_minutes_after_a_timing_and_a_minimum_elsewhere():
+    true = figures(("Oak", "training time", "42.6"), ("Oak", "balance", "500"))
+    table = "| Model | Training time (min) | Balance (min) |\n|---|---|---|\n| Oak | 3 | 200 |"
+    assert found(audited(table, true).violations) == ["3"]

@@ -62,6 +62,8 @@ class Frame:
 
 
 NO_FRAME = Frame()
+# After one of these, "min" is minutes and no minimum.
+_TIMINGS = ("time", "duration", "latency", "wait")
 
 
 def frame(tokens: list[Token], *, cell: bool = False) -> Frame:
@@ -105,6 +107,8 @@ def _role(tokens: list[Token], cell: bool, has_subject: bool) -> str | None:
             return reasons.EARLIER
         if token.has("sample"):
             return reasons.TARGET
+        if token.word == "min" and any(earlier.word.endswith(_TIMINGS) for earlier in tokens[:index]):
+            continue
         if (found := role_of(token)) and (cell or not token.has("basis", "opening")):
             return found
     return None
