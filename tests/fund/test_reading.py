@@ -252,3 +252,8 @@ def test_a_waiver_in_a_packs_note(pack, note, required):
 def test_an_eligible_category_that_runs_into_its_payee_is_not_called_ineligible(pack):
     spend = [("A-1", "2026-06-01", "media placement Lantern Media", "$    5,000.00")]
     assert "run together" in refused(pack(pack_text([ROW], spend))).error
+
+
+def test_an_amount_marked_cr_is_told_to_take_a_sign(period):
+    [problem] = refused(period(spend=NO_SPEND + "A-1,2026-06-01,media placement,Acme,400.00 CR\n")).problems
+    assert "minus sign" in problem.remedy

@@ -97,7 +97,7 @@ def test_one_column_for_each_week(period):
 
 
 def test_a_wrong_total_under_a_weeks_column(period):
-    folder = period(FOUR_WEEKS, stores=None, sales=WIDE.replace("330", "333"), remittances="Store,Amount\n")
+    folder = period(FOUR_WEEKS, stores=None, sales=WIDE.replace("330,440", "333,437"), remittances="Store,Amount\n")
     assert "add up to 330.00" in refused(folder).error
 
 
@@ -266,3 +266,9 @@ def test_what_could_change_a_figure_is_never_passed_over(period, charter, tables
 def test_a_year_to_date_cap_stops_at_the_years_end(period):
     charter = {"Administration fee cap": "10% YTD", "Year start": "2025-06-01"}
     assert "does not lie in the year" in refused(period(charter)).error
+
+
+def test_a_wide_tables_total_column_is_checked(period):
+    sales = WIDE.replace("400,1000", "400,1001").rsplit("Total,", 1)[0]
+    [problem] = refused(period(FOUR_WEEKS, stores=None, sales=sales, remittances="Store,Amount\n")).problems
+    assert (problem.line, problem.message) == (2, "The row's total says 1001, but its figures add up to 1,000.00.")

@@ -152,6 +152,9 @@ def _read_scientific(text: str) -> Decimal:
 
 
 def _unreadable(text: str) -> BadValue:
+    if re.search(r"\d ?[CD]R\.?$", text, re.IGNORECASE):
+        message = f"'{text}' is marked as a credit or a debit, and its sign depends on whose books it is from."
+        return BadValue(message, "Remove the mark, and put a minus sign on what reduces the column's total.")
     return BadValue(f"'{text}' is not an amount." if text else "The amount is blank.", "Write it like 1234.50, or 0.")
 
 

@@ -21,6 +21,7 @@ from openpyxl.utils import get_column_letter
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.evidence import Evidence
 from crossfoot.core.files import File
+from crossfoot.tables.merges import Merges
 from crossfoot.tables.numbers import NumberCell, ShownRounded
 from crossfoot.tables.sheets import Row, Sheet, check_size
 
@@ -35,7 +36,7 @@ def read_workbook(file: File) -> list[Sheet]:
     try:
         with warnings.catch_warnings(action="ignore"):
             values = _open(file, data_only=True)
-            formulas = _open(file, data_only=False) if _has_formulas(file) else repeat(None)
+            formulas = _open(file, data_only=False) if any(_FORMULA.search(_xml(t)) for t in values) else repeat(None)
             return [
                 Sheet(file.name, tab.title, tuple(_rows(file.name, tab, formula_tab)))
                 for tab, formula_tab in zip(values, formulas, strict=False)
@@ -68,13 +69,15 @@ def _open(file: File, *, data_only: bool) -> list[Any]:
     return tabs
 
 
-def _has_formulas(file: File) -> bool:
-    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
-        return any(_FORMULA.search(archive.read(name)) for name in archive.namelist() if "worksheets/" in name)
+def _xml(tab: Any) -> bytes:
+    """A read-only tab tells neither whether it has formulas nor which cells are merged."""
+    with tab._get_source() as source:
+        return bytes(source.read())
 
 
 def _rows(file: str, tab: Any, formula_tab: Any) -> Iterator[Row]:
     formula_rows = formula_tab.iter_rows(values_only=True) if formula_tab else repeat(())
+    merges = Merges(_xml(tab))
     count = cell_count = 0
     for number, (row, formulas) in enumerate(zip(tab.iter_rows(), formula_rows, strict=False), 1):
         cells = [_text(cell) for cell in row]
@@ -82,9 +85,10 @@ def _rows(file: str, tab: Any, formula_tab: Any) -> Iterator[Row]:
             # A formula whose result is empty text has the type "str"; one never calculated has no type.
             if formula is not None and not cells[column] and row[column].data_type == "n":
                 cells[column] = str(getattr(formula, "text", formula))
+        merges.fill(number, cells)
         while cells and not cells[-1]:
             cells.pop()
-        count, cell_count = count + bool(cells), cell_count + len(row)
+        count, cell_count = count + bool(cells), cell_count + max(len(row), len(cells))
         check_size(file, count, len(cells), cell_count + number)
         if cells:
             span = f"{tab.title}!A{number}:{get_column_letter(len(cells))}{number}"

@@ -30,7 +30,8 @@ def add_entries(sheet: Sheet, papers: Papers, *, common: bool) -> None:
             papers.entries.append(Entry(row.cell(terms), row.cell(column), row.evidence, common))
     for row in sheet.rows[first:]:
         label, value = row.cell(terms), row.cell(column) if sheet.name else _whole_value(row, column, len(header))
-        if not label and value and CHARTER.field((last := papers.entries[-1]).label) in _LISTS:
+        last = papers.entries[-1] if row is not sheet.rows[first] else None
+        if last and value and label in ("", last.label) and CHARTER.field(last.label) in _LISTS:
             papers.entries[-1] = replace(last, value=f"{last.value}\n{value}".strip())
         elif any(map(str.isalnum, label + value)):
             papers.entries.append(Entry(label or value, value if label else "", row.evidence, common))

@@ -51,7 +51,8 @@ class Tables:
         opened = []
         for sheet in self._papers.sheets.get(name, []):
             vocabulary = self._vocabulary(name, sheet, reserved or {})
-            long = lengthen(sheet, vocabulary) if name in ("sales", "remittances") else sheet
+            may_be_wide = name in ("sales", "remittances")
+            long = lengthen(sheet, vocabulary, self._papers, self._how.currency) if may_be_wide else sheet
             if cells := Cells.of(name, long, vocabulary, self._papers, self._how):
                 opened.append(cells)
         return opened

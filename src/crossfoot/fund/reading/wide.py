@@ -1,16 +1,23 @@
 """A sales or remittances table with one column for each week or month, turned into one row for each."""
 
 import re
+from collections.abc import Collection
+from contextlib import suppress
 
+from crossfoot.core.errors import BadValue
+from crossfoot.core.money import money
 from crossfoot.fund.reading.intervals import MONTH
+from crossfoot.fund.reading.papers import Papers
 from crossfoot.tables.dates import DATE_PATTERN
-from crossfoot.tables.headings import Vocabulary, find_table
+from crossfoot.tables.headings import Table, Vocabulary, find_table
+from crossfoot.tables.numbers import ShownRounded, decimal_mark, read_cents
 from crossfoot.tables.sheets import Row, Sheet
 
 _WEEK = re.compile(rf"(?:w/?e|week end(?:ing|ed)?)?[ :]*({DATE_PATTERN})", re.IGNORECASE)
+_ROW_TOTAL = re.compile(r"(?:grand |row |period )?totals?(?: sales| remitted| paid)?", re.IGNORECASE)
 
 
-def lengthen(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
+def lengthen(sheet: Sheet, vocabulary: Vocabulary, papers: Papers, currency: str) -> Sheet:
     """The sheet itself unless its headings are dates. Rows come interval by interval, so totals stay under theirs."""
     table = find_table(sheet, vocabulary)
     if table is None:
@@ -23,7 +30,11 @@ def lengthen(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
         return sheet
     # A spreadsheet keeps a month as its first day, and weeks are never all on the first.
     monthly = all(MONTH.fullmatch(text) or re.fullmatch(r"\d{4}-\d\d-01", text) for text in dated.values())
-    kept = [i for i in range(max(len(row.cells) for row in sheet.rows)) if i not in dated]
+    totals = [i for i, text in enumerate(headings) if _ROW_TOTAL.fullmatch(text)]
+    if len(totals) == 1:
+        _check_row_totals(table, dated, totals[0], papers, currency)
+    width = max(len(row.cells) for row in sheet.rows)
+    kept = [i for i in range(width) if i not in dated and [i] != totals]
     names = (re.sub(r"(?i)^total\b.*", "Row total", table.header.cell(i)) for i in kept)
     rows = [*table.titles, Row((*names, "Month" if monthly else "Week ending", "Amount"), table.header.evidence)]
     for column, when in dated.items():
@@ -34,3 +45,16 @@ def lengthen(sheet: Sheet, vocabulary: Vocabulary) -> Sheet:
             is_remark = sum(map(bool, row.cells)) == 1 and " " in "".join(row.cells)
             rows.append(row if is_remark else Row((*map(row.cell, kept), first, ""), row.evidence))
     return Sheet(sheet.file, sheet.name, tuple(rows))
+
+
+def _check_row_totals(table: Table, dated: Collection[int], total: int, papers: Papers, currency: str) -> None:
+    mark = decimal_mark(row.cell(column) for row in table.rows for column in (*dated, total))
+    for row in table.rows:
+        stated, figures = row.cell(total), [text for text in map(row.cell, dated) if text]
+        with suppress(BadValue):  # An unreadable figure is refused where it is read for use.
+            added = sum(read_cents(text, mark, currency) for text in figures)
+            # A spreadsheet adds up the decimals that it hides, so each such cell may move the total by half a cent.
+            slack = sum(isinstance(text, ShownRounded) for text in figures)
+            if figures and abs(read_cents(stated, mark, currency) - added) > (slack + 1) // 2:
+                message = f"The row's total says {stated}, but its figures add up to {money(added, currency)}."
+                papers.refuse(row.evidence, message, "Look for a missing column, or correct the total.", stated)
