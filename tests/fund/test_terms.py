@@ -1,7 +1,7 @@
 import pytest
 
 from crossfoot.fund import check
-from tests.fund import HEADINGS, NO_SPEND, PAID, checked, found, refused, reviews, write_folder
+from tests.fund import HEADINGS, NO_SPEND, PAID, checked, found, refused, reviews, write_folder, write_workbook
 
 FOUR_WEEKS = {"Period start": "2026-01-05", "Period end": "2026-02-01", "Contribution base": None}
 WEEKS = ("2026-01-11", "2026-01-18", "2026-01-25", "2026-02-01")
@@ -272,3 +272,36 @@ def test_a_wide_tables_total_column_is_checked(period):
     sales = WIDE.replace("400,1000", "400,1001").rsplit("Total,", 1)[0]
     [problem] = refused(period(FOUR_WEEKS, stores=None, sales=sales, remittances="Store,Amount\n")).problems
     assert (problem.line, problem.message) == (2, "The row's total says 1001, but its figures add up to 1,000.00.")
+
+
+@pytest.mark.parametrize("figure", ["100000.00", "3000.00"])
+def test_a_stores_negative_total_goes_to_review(period, figure):
+    result = checked(period(stores=HEADINGS + PAID.replace(figure, f"({figure})")))
+    assert reviews(result) == [("store_sign", "S-1")]
+
+
+def test_one_negative_week_is_no_doubt(period):
+    sales = "Store,Month,Net sales\nS-1,2026-05,1000\nS-1,2026-06,-100\nS-1,2026-07,1000\n"
+    assert reviews(checked(period(stores=None, sales=sales, remittances="Store,Amount\nS-1,57\n"))) == []
+
+
+@pytest.mark.parametrize(
+    ("category", "doubts"),
+    [
+        ("media placements", [("category_misspelt", "A-1")]),
+        ("media placment", [("category_misspelt", "A-1")]),
+        ("media planning", []),
+    ],
+)
+def test_a_category_spelt_nearly_right_is_ineligible_and_reviewed(period, category, doubts):
+    result = checked(period(spend=NO_SPEND + f"A-1,2026-06-01,{category},Acme,100.00\n"))
+    assert (result.ineligible_spend_cents, reviews(result)) == (10000, doubts)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubts"),
+    [("S-1 was netted against its rebate", [("sheet_unread", "Adjustments")]), ("Never offset a contribution", [])],
+)
+def test_an_unread_sheet_that_speaks_of_netting(period, tmp_path, text, doubts):
+    result = checked(write_workbook(tmp_path / "q.xlsx", period(adjustments=text)))
+    assert (result.contribution_shortfall_cents, reviews(result)) == (0, doubts)

@@ -68,3 +68,8 @@ def test_what_is_not_plainly_a_date_is_refused(text):
 def test_one_telling_date_settles_the_order():
     assert date_order(["03/04/2026", "paid 25/04/2026"]) == "dmy"
     assert date_order(["03/04/2026", "2026-04-25"]) is None
+
+
+@pytest.mark.parametrize("text", ["'1,234.50", "\u200b1234.50", "\u202d$1,234.50\u202c"])
+def test_a_pasted_amount(text):
+    assert read_amount(text, None, "USD") == Decimal("1234.50")

@@ -28,7 +28,8 @@ class ShownRounded(NumberCell):
     __slots__ = ()
 
 
-_DASHES = str.maketrans("−–—‒‐’", "-----'")
+# Other dashes, and the invisible marks that come with a figure pasted from a web page.
+_PLAIN_MARKS = str.maketrans("−–—‒‐’", "-----'", "\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff")
 _UNIT = r"(?:[A-Z]{0,3}[$€£¥₹₩₪₫₱₺₽฿₦]|[A-Z]{3}|kr|zł|Kč)"
 _AMOUNT = re.compile(
     rf"(?P<before>[-+( ]*(?P<unit>{_UNIT})?[-+( ]*)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)?"
@@ -69,7 +70,9 @@ _RATE = re.compile(r"(\d{0,4}[.,]?\d{1,12}) ?(%|pct\b\.?|per ?cent\b|bps?\b|basi
 
 
 def _clean(text: str) -> str:
-    return " ".join((text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)).split())
+    """A leading apostrophe is how a spreadsheet is told to keep a figure as text."""
+    plain = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS)
+    return " ".join(plain.removeprefix("'").split())
 
 
 def _parts(text: str) -> re.Match[str] | None:

@@ -11,7 +11,7 @@ from crossfoot.core.money import money
 from crossfoot.fund.checking.cash import cash
 from crossfoot.fund.checking.contributions import Account, store_findings, store_result
 from crossfoot.fund.checking.obligations import obligations
-from crossfoot.fund.checking.reports import missing_reports, paid_without_report
+from crossfoot.fund.checking.reports import missing_reports, negative_totals, paid_without_report
 from crossfoot.fund.checking.settlements import Settlements, settlements
 from crossfoot.fund.checking.spend import SpendCheck, YearSoFar, check_spend
 from crossfoot.fund.checking.terms import TermsBook
@@ -122,10 +122,12 @@ def _by_store(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
 
 def _accounts(period: Period, settled: Settlements, bank: BankProof | None) -> tuple[list[Account], list[Doubt]]:
     book, all_sales, all_receipts = TermsBook(period), _by_store(period.sales), _by_store(period.receipts)
-    accounts, doubts = [], []
+    accounts = []
+    doubts: list[Doubt] = []
     for store in period.stores:
         sales, receipts, notes = all_sales[store.id], all_receipts[store.id], settled.notes.get(store.id, ())
         pending = paid_without_report(sales, receipts, period)
+        doubts += negative_totals(store, sales, receipts)
         if missing := missing_reports(store, sales, period):
             doubts.append(missing)
         elif pending:

@@ -1,6 +1,6 @@
-"""Sales reports that are missing. A missing report is never taken as zero sales."""
+"""Reports that are missing or implausible. A missing report is never taken as zero sales."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from crossfoot.core.money import money
@@ -28,6 +28,17 @@ def missing_reports(store: Store, rows: Sequence[Sales], period: Period) -> Doub
         f"{store.id} has no sales report for {when}. What it owes for those days is unknown, and is not in the figures."
     )
     return Doubt("no_sales_report", store.id, reason, (store.evidence,))
+
+
+def negative_totals(store: Store, rows: Sequence[Sales], receipts: Sequence[Receipt]) -> Iterator[Doubt]:
+    """One week's refunds may exceed its sales, but a whole period below zero is more likely a ledger's sign."""
+    for what, lines, total in (
+        ("sales", rows, sum(row.reported_cents for row in rows)),
+        ("remittances", receipts, sum(receipt.remitted_cents for receipt in receipts)),
+    ):
+        if total < 0:
+            reason = f"The {what} of {store.id} add up to less than zero, and are counted so. Check their sign."
+            yield Doubt("store_sign", store.id, reason, tuple(line.evidence for line in lines))
 
 
 def paid_without_report(rows: Sequence[Sales], receipts: Sequence[Receipt], period: Period) -> list[Obligation]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fractions import Fraction
 from typing import cast
 
@@ -16,6 +17,8 @@ from crossfoot.tables.headings import fold
 _ADMINISTRATION = re.compile(r"(?:fund)?admin")
 _LIKE_ADMINISTRATION = re.compile(r"admin|managementfee|overhead")
 _LEGAL_FORM = re.compile(r"\b(?:inc|llc|l\.l\.c|llp|lp|ltd|limited|corp|co|plc|pty|gmbh)\b\.?", re.IGNORECASE)
+_LIKENESS_MIN = 0.9
+_NAME_CHARS_MAX = 200
 _GROUP_WORDS: dict[ReportGroup, re.Pattern[str]] = {
     "production": re.compile(r"production|creative"),
     "media placement": re.compile(r"^(?:paid|digital)?media(?:placement|buy\w*|spend)?$|placement"),
@@ -74,7 +77,7 @@ def check_spend(period: Period, received_cents: int, year: YearSoFar | None) -> 
         evidence = (crossing.evidence, *(row.evidence for row in admin.values() if row is not crossing))
         name = finding_id(period, "admin_fee_over_cap")
         findings.append(Finding(name, "admin_fee_over_cap", crossing.id, cap.excess_cents, cap.arithmetic, evidence))
-    doubts = list(_doubts(period))
+    doubts = [*_doubts(period), *_misspelt(period.charter, barred.values())]
     if period.charter.admin_cap_rate is not None:
         doubts += _uncapped(period, (row for i, row in lines if i not in barred and i not in admin))
     if year is None and period.charter.admin_cap_rate is not None:
@@ -155,6 +158,14 @@ def _uncapped(period: Period, rows: Iterable[Allocation]) -> Iterator[Doubt]:
                 f"{row.id} ('{row.category}') was not counted towards the cap. Give its Group in an accounts table."
             )
             yield Doubt("cap_untested", row.id, reason, (row.evidence,))
+
+
+def _misspelt(charter: Charter, barred: Iterable[Allocation]) -> Iterator[Doubt]:
+    eligible = {fold(category): category for category in charter.eligible}
+    for key, row in {fold(row.category): row for row in barred}.items():
+        for near in get_close_matches(key[:_NAME_CHARS_MAX], eligible, n=1, cutoff=_LIKENESS_MIN):
+            reason = f"'{row.category}' is counted as ineligible, but may be a spelling of '{eligible[near]}'."
+            yield Doubt("category_misspelt", row.id, reason, (row.evidence,))
 
 
 def _doubts(period: Period) -> Iterator[Doubt]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import File, read_file
-from crossfoot.fund.model import Note
+from crossfoot.fund.model import Doubt, Note
 from crossfoot.fund.reading.charter_table import add_entries
 from crossfoot.fund.reading.papers import Papers
 from crossfoot.fund.reading.vocabulary import PANELS, TABLES
@@ -18,6 +18,8 @@ COMMON = "common"
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 _READABLE = (*TABLE_SUFFIXES, ".txt", ".md")
+_NETTING = re.compile(r"\b(?:offset|set.?off|nett(?:ed|ing)|contra|(?:settled|applied) against)\b", re.IGNORECASE)
+_ROWS_QUOTED_MAX = 5
 _SHAREABLE = ("charter", "terms", "roster", "accounts", "columns", "bank")
 
 
@@ -107,6 +109,11 @@ def _sheets(file: File, papers: Papers) -> list[Sheet]:
 
 def _pass_over(sheet: Sheet, papers: Papers) -> None:
     papers.assumptions.append(f"The sheet '{sheet.name}' of {Path(sheet.file).name} was not read as a table.")
+    # It may be last quarter's copy, so it raises no hold. A row with no digit names no store, and is likely a rule.
+    rows = [row.evidence for row in sheet.rows if _NETTING.search(text := row.evidence.text) and re.search(r"\d", text)]
+    if rows:
+        reason = f"The sheet '{sheet.name}' speaks of netting and was not read. Move this period's notes to Notes."
+        papers.doubts.append(Doubt("sheet_unread", sheet.name, reason, tuple(rows[:_ROWS_QUOTED_MAX])))
 
 
 def _add_sheet(table: str, sheet: Sheet, papers: Papers, *, common: bool) -> None:
