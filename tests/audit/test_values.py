@@ -378,3 +378,14 @@ def test_min_is_minutes_after_a_timing_and_a_minimum_elsewhere():
     true = figures(("Oak", "training time", "42.6"), ("Oak", "balance", "500"))
     table = "| Model | Training time (min) | Balance (min) |\n|---|---|---|\n| Oak | 3 | 200 |"
     assert found(audited(table, true).violations) == ["3"]
+
+
+@pytest.mark.parametrize("metric", ["payout", "turnover", "write-off"])
+def test_a_figure_after_by_is_a_change_whatever_the_metric_ends_in(metric):
+    report = audited(f"Oak raised the {metric} by $9,400 (4.6%), to $219,100.", figures(("Oak", metric, "211900")))
+    assert found(report.violations) == ["$219,100"]
+
+
+def test_it_is_not_the_subject_that_the_sentence_goes_on_to_name():
+    text = "Oak did better than Elm. Its revenue was $41,250.00, compared with $52,640.18 for Elm."
+    assert found(audited(text, OAK).violations) == ["$41,250.00", "$52,640.18"]

@@ -7,7 +7,7 @@ from crossfoot.audit.values import reasons
 from crossfoot.audit.values.quantities import Stamp
 from crossfoot.audit.values.reach import role_of
 from crossfoot.audit.values.strands import as_list, is_oblique
-from crossfoot.audit.values.tokens import NAMES, Token, at, holds, tagged
+from crossfoot.audit.values.tokens import NAMES, Token, at, holds, skip, tagged
 from crossfoot.audit.values.truth import is_a_loss
 
 # Stands for a subject that is named but has no true figures.
@@ -103,7 +103,7 @@ def _role(tokens: list[Token], cell: bool, has_subject: bool) -> str | None:
             return reasons.BASIS
         if token.has("total", "average") and not has_subject and not (cell and at(tokens, index + 1).has("metric")):
             return reasons.TOTAL
-        if cell and token.word == "before" and len(tokens) == 1:
+        if len(tokens) == 1 and token.word == ("before" if cell else "history"):
             return reasons.EARLIER
         if token.has("sample"):
             return reasons.TARGET
@@ -112,6 +112,10 @@ def _role(tokens: list[Token], cell: bool, has_subject: bool) -> str | None:
         if (found := role_of(token)) and (cell or not token.has("basis", "opening")):
             return found
     return None
+
+
+def _opens_a_clause(tokens: list[Token], index: int) -> bool:
+    return at(tokens, skip(tokens, index - 1, -1, "article")).word == "," and at(tokens, index + 1).has("verb")
 
 
 @dataclass(slots=True)
@@ -155,7 +159,11 @@ class Topic:
         if known and not (goes_on and self.fresh):
             # After "Oak is done, but Elm is late", the topic is Elm.
             turns = at(tokens, known[-1] - 1).has("stop") and at(tokens, known[-1] + 1).has("verb")
-            self.subject, self.fresh, self.strayed = tokens[known[-1 if turns else 0]], True, False
+            # So it is after "With $50 to Oak's $40, Elm leads".
+            acting = (
+                [index for index in known if _opens_a_clause(tokens, index)] if tokens[0].has("preposition") else []
+            )
+            self.subject, self.fresh, self.strayed = tokens[known[-1] if turns else (acting or known)[0]], True, False
         elif not known and (main or (at(tokens, 0).has("stranger") and at(tokens, 1).has("verb"))):
             self.strayed = True
             # "Store: Maple" is a label, and outlasts its line.

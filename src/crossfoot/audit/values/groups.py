@@ -3,7 +3,7 @@
 from crossfoot.audit.values import reasons
 from crossfoot.audit.values.context import Frame, Topic
 from crossfoot.audit.values.roles import role
-from crossfoot.audit.values.strands import LISTED, Spot, as_list
+from crossfoot.audit.values.strands import LISTED, Spot, as_list, is_oblique
 from crossfoot.audit.values.subjects import Choice, trailing
 from crossfoot.audit.values.tokens import Token, at, holds, seek
 
@@ -25,6 +25,9 @@ def parallel_list(spot: Spot, frame: Frame, topic: Topic) -> Token | None:
     if len(subjects) < size and holds(tokens[spot.first : spot.last], "versus"):
         # "Oak is 3x faster than Elm (11 against 34)"
         subjects = [token for token in tokens[spot.clause_start : spot.first] if token.has("subject")]
+        subjects = subjects or [token for token in tokens[: spot.first] if token.has("subject")]
+    if len(subjects) == 1 and topic.subject and _compares_it(tokens, subjects[0]):
+        subjects.insert(0, topic.subject)
     candidates = [*reversed(tokens[: spot.first]), *([as_list(subjects)] if subjects else [])]
     if len(tokens) == 2 * size - 1 or any(t.has("respectively") or t.word in ("they", "their", "/") for t in tokens):
         candidates += frame.names.values()
@@ -35,6 +38,11 @@ def parallel_list(spot: Spot, frame: Frame, topic: Topic) -> Token | None:
     is_shared = own is not None and not holds(tokens[spot.first : spot.last], "versus")
     settled = [axis for axis in LISTED if own is not None and (tokens[own].has(axis) or not is_shared)]
     return next((token for token in candidates if len(token.members) == size and not token.has(*settled)), None)
+
+
+def _compares_it(tokens: list[Token], rival: Token) -> bool:
+    """As in "It trails Elm, 0.7 to 0.8"."""
+    return tokens[0].word == "it" and is_oblique(tokens, tokens.index(rival))
 
 
 def _may_be_parallel(spot: Spot, lead: list[Token]) -> bool:

@@ -83,9 +83,10 @@ class Narrative:
     def _lead_in(self) -> Frame:
         """What the last sentence before a list or a table says of it, under the section's headings."""
         own = frame(self._lead_line)
-        if holds(self._lead_line, "figure") or (holds(self._lead_line, "verb") and not self._lead_has_colon):
-            # A sentence that stands by itself passes on its names, but not its time or its role.
-            own = Frame({axis: name for axis, name in own.names.items() if not name.members}, exact=False)
+        if holds(self._lead_line, "figure") or (holds(self._lead_line, "verb", "move") and not self._lead_has_colon):
+            # A sentence that stands by itself passes on no time or role, and no name that a heading gives.
+            names = {axis: name for axis, name in own.names.items() if not name.members}
+            own = Frame(names if self._lead_has_colon else names | self._section.names, exact=False)
         return own.under(self._section)
 
     def _item(self, block: Block) -> None:

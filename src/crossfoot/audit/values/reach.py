@@ -110,6 +110,9 @@ def _is_idle(tokens: list[Token], index: int, attached: bool) -> bool:
     is_verb = at(tokens, index - 1).has("speaker", "subject", "verb") and not at(tokens, index - 1).has("possessive")
     if cue.word in ("accrued", "deferred") and is_verb:
         return True
+    # "Expect 0.9 from Oak" tells a reader what Oak gives.
+    if cue.word == "expect" and (index == 0 or (index <= 2 and tokens[0].word == "you")):
+        return True
     if cue.word.startswith(("need", "require")) and after.has("figure", "filler", "hedge"):
         return True
     governor = at(tokens, skip(tokens, index - 1, -1, "article", "unknown", "filler"))

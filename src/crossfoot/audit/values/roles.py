@@ -6,6 +6,7 @@ from crossfoot.audit.values.strands import Spot, is_oblique
 from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, holds, seek, skip
 
 _ID_DIGITS_MIN = 4
+_DIFFERENCES = ("ed", "paid", "grew", " short", " over", " out", " off")
 
 
 def role(spot: Spot) -> str | None:
@@ -77,7 +78,7 @@ def _change(spot: Spot) -> str | None:
     if governor.word == "by":
         # A metric may itself be a difference: "short by $50".
         verb = at(tokens, spot.governor - 1)
-        is_value = verb.has("metric") and verb.word.endswith(("ed", "paid", "short", "over", "grew", "out", "off"))
+        is_value = verb.has("metric") and f" {verb.word}".endswith(_DIFFERENCES)
         return None if is_value or verb.has("loss") else reasons.CHANGE
     changed = (governor.has("move") and not _adds_the_metric(spot)) or _is_compared(spot)
     return reasons.CHANGE if changed or (governor.word != "to" and _is_headed_by_change(spot)) else None

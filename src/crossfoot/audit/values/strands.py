@@ -13,7 +13,7 @@ from crossfoot.audit.values.tokens import BREAKS, NAMES, Token, at, holds, only,
 LISTED = (*NAMES, "time")
 
 _ASIDE = Token(0, 0, "(", tagged("pause", "aside"))
-_NOTES = (*LISTED, "earlier", "target", "now", "total", "each", "basis", "average", "change", "opening")
+_NOTES = (*LISTED, "earlier", "target", "now", "total", "each", "basis", "average", "change", "opening", "respectively")
 _NOTE_WORDS_MAX = 4
 
 

@@ -35,7 +35,8 @@ def subject_of(spot: Spot, frame: Frame, topic: Topic) -> Choice | None:
 def trailing(spot: Spot, *axes: str) -> int | None:
     """Where a name follows its figure: "$9,400 for Portland", "$9,400 in rent at Portland", "$9,400 went to Salem"."""
     tokens = spot.tokens
-    opens_clause = only(tokens[spot.opening : spot.first], "filler", "hedge", "article")
+    lead = tokens[spot.opening : spot.first]
+    opens_clause = only(lead, "filler", "hedge", "article") or (spot.before.word == "/" and not holds(lead, "verb"))
     for index in range(spot.last + 1, spot.closing):
         token, after = tokens[index], at(tokens, index + 1)
         if token.has(*axes):
@@ -44,7 +45,7 @@ def trailing(spot: Spot, *axes: str) -> int | None:
         if token.has("move") or (token.has("oblique", "comparative") and token.word not in ("under", "over")):
             return None
         is_passive = token.word.endswith("ed") or (token.has("link") and after.word.endswith("ed"))
-        is_verb = token.has("verb", "link", "unknown") and (opens_clause or is_passive)
+        is_verb = token.has("verb", "link", "unknown", "speaker") and (opens_clause or is_passive)
         is_adjective = after.has(*axes) and index > spot.last + 1
         if not (token.has(*_BEFORE_OWNER) or is_verb or is_adjective):
             return None
@@ -69,8 +70,9 @@ def _named_after(spot: Spot, before: Choice | None) -> Choice | None:
 def _shared_with_next(spot: Spot) -> Choice | None:
     """In "0.9 precision and 0.8 recall for Elm", one name serves both figures."""
     tokens = spot.tokens
-    following = seek(tokens, spot.closing + 1, 1, *BREAKS, "figure", "subject")
-    if at(tokens, spot.closing).word != "and" or not at(tokens, following).quantity:
+    is_slashed = at(tokens, spot.closing - 1).word == "/"
+    following = spot.closing if is_slashed else seek(tokens, spot.closing + 1, 1, *BREAKS, "figure", "subject")
+    if not (is_slashed or at(tokens, spot.closing).word == "and") or not at(tokens, following).quantity:
         return None
     index = trailing(spot.at(following), "subject")
     if index is None or not holds(tokens[spot.closing : index], "metric"):
@@ -108,6 +110,8 @@ def _named_before(spot: Spot, topic: Topic) -> Choice | None:
         pronoun = pronoun or token.has("pronoun")
         if not token.has("subject") or not (token.keys or index >= spot.opening or _is_surely_a_name(tokens, index)):
             continue
+        if topic.subject and index < spot.opening and _is_an_object_of_it(tokens, index):
+            continue
         rule = "possessive" if token.has("possessive") else "pronoun" if pronoun else "named before"
         if token.members and at(tokens, index + 1).has("aside") and spot.first == spot.last:
             return Choice(token if holds(tokens[index:], "each", "total") else token.members[-1], rule)
@@ -121,6 +125,13 @@ def _named_before(spot: Spot, topic: Topic) -> Choice | None:
         else:
             return Choice(token, rule, tuple(passed))
     return None
+
+
+def _is_an_object_of_it(tokens: list[Token], index: int) -> bool:
+    """Elm is not what the rest of "it buys from Elm, and its profit was" is about."""
+    start, end = seek(tokens, index, -1, *BREAKS) + 1, index + 1
+    is_followed_up = at(tokens, end).has(*BREAKS) and at(tokens, skip(tokens, end, 1, *BREAKS)).has("pronoun")
+    return is_followed_up and tokens[start].has("pronoun") and not holds(tokens[:index], "subject", "figure")
 
 
 def _is_surely_a_name(tokens: list[Token], index: int) -> bool:
@@ -218,7 +229,10 @@ def _inherited(spot: Spot, frame: Frame, topic: Topic) -> Choice | None:
     if not (topic.fresh or heading or pronoun) and len(topic.seen) > 1 and holds(spot.tokens, "stranger"):
         return None
     if topic.subject and (topic.fresh or not heading):
-        rivals = (*topic.mentioned, *([heading] if heading and not pronoun else []))
+        # "It" is not a subject that the same sentence goes on to name.
+        named = {token.keys for token in spot.tokens[spot.last :] if token.has("subject")}
+        unnamed = (token for token in topic.mentioned if token.keys not in named)
+        rivals = (*unnamed, *([heading] if heading and not pronoun else []))
         sure = topic.fresh or pronoun or len(topic.seen) < 2
         return Choice(topic.subject, "pronoun" if pronoun else "topic", rivals, sure and not topic.strayed)
     return Choice(heading, "heading") if heading else None
