@@ -32,6 +32,13 @@ CALLS = {
     "link within": ("fund_check", {"paths": ["linked"]}),
     "register": ("fund_check", {"paths": ["markets"], "register": "../outside/harbor.txt"}),
     "common": ("fund_check", {"paths": ["shared/harbor.txt"]}),
+    "loop": ("fund_check", {"paths": ["loop"]}),
+    "long": ("fund_check", {"paths": ["x" * 5_000]}),
+    "pipe": ("fund_check", {"paths": ["piped"]}),
+    "nothing": ("fund_check", {"paths": []}),
+    "missing": ("fund_check", {"paths": ["markets/q2.xlsx"]}),
+    "missing outside": ("fund_check", {"paths": ["../outside/q2.xlsx"]}),
+    "folder of reports": ("settlement_analyze", {"paths": ["reports"], "tolerance": "5"}),
     "unknown result": ("read_result", {"result_name": "../outside/harbor.txt"}),
 }
 
@@ -49,6 +56,10 @@ def lay_out(scratch):
     (root / "shared").mkdir()
     shutil.copy(DEMO / "harbor.txt", root / "shared")
     (root / "shared/common").symlink_to(outside)
+    (root / "loop").symlink_to("loop")
+    (root / "piped").mkdir()
+    os.mkfifo(root / "piped/pack.txt")
+    shutil.copytree(ROOT / "examples/settlement", root / "reports")
     return root
 
 
@@ -100,6 +111,8 @@ def test_the_settlement_tools(replies):
     assert isinstance(analysis["currencies"]["USD"]["net"], str)
     assert query["rows"] == [{"n": analysis["rows"]}]
     assert "interchange" in answer["text"].lower()
+    both = replies["folder of reports"].structured_content
+    assert (sorted(both["currencies"]), both["breaks"]) == (["JPY", "USD"], [])
 
 
 def test_the_audits(replies):
@@ -115,6 +128,12 @@ def test_the_audits(replies):
         *((label, "outside the folders") for label in ("parent", "link", "link within", "register", "common")),
         ("unknown result", "No tool has returned"),
         ("bad query", "WHERE"),
+        ("loop", "leads back to itself"),
+        ("long", "too long"),
+        ("pipe", "This is a pipe"),
+        ("nothing", "at least one period"),
+        ("missing", "markets holds: harbor.txt, lakeside.txt"),
+        ("missing outside", "outside the folders"),
     ],
 )
 def test_refusals_say_why(replies, label, words):

@@ -43,9 +43,25 @@ class Tools:
         )
         return self._replies.fit({"summary": [*map(_summary, results)], "periods": [*map(to_data, results)]})
 
-    def settlement_analyze(self, paths: list[str], any_name: bool = False, encoding: str | None = None) -> Reply:
-        """Check that Antom Settlement Detail reports add up, show the fees, and explain any difference."""
-        analysis = settlement.analyze(*self._folders.paths(paths), any_name=any_name, encoding=encoding)
+    def settlement_analyze(
+        self,
+        paths: list[str],
+        tolerance: str = "0",
+        any_name: bool = False,
+        encoding: str | None = None,
+        minor_units: bool = False,
+    ) -> Reply:
+        """Check that Antom Settlement Detail reports add up, show the fees, and explain any difference.
+
+        A path is a report or a folder of reports. `tolerance` is how far one row may be off, such as "0.01".
+        """
+        analysis = settlement.analyze(
+            *self._folders.reports(paths),
+            tolerance=tolerance,
+            any_name=any_name,
+            encoding=encoding,
+            minor_units=minor_units,
+        )
         return self._replies.fit(to_data(analysis))
 
     def settlement_query(
@@ -58,7 +74,7 @@ class Tools:
          "GROUP_BY": {"columns": ["settlementCurrency"],
                       "aggregations": [{"column": "settlementAmountValue", "function": "SUM"}]}}
         """
-        result = settlement.query(*self._folders.paths(paths), filters=filters, any_name=any_name, encoding=encoding)
+        result = settlement.query(*self._folders.reports(paths), filters=filters, any_name=any_name, encoding=encoding)
         return self._replies.fit(to_data(result))
 
     def settlement_ask(self, question: str) -> Reply:
@@ -98,8 +114,11 @@ def _summary(result: PeriodResult | PeriodError) -> Reply:
 
     return {
         "id": result.id,
+        "fund": result.fund,
+        "period": f"{result.period_start} to {result.period_end}",
         "position": standing(result),
         "action": result.action,
+        "rule": f"{result.rule}: {result.rule_text}",
         "contribution_shortfall": shown(result.contribution_shortfall_cents),
         "ineligible_spend": shown(result.ineligible_spend_cents),
         "required": shown(result.totals.required_cents),
@@ -111,6 +130,7 @@ def _summary(result: PeriodResult | PeriodError) -> Reply:
             }
             for each in result.findings
         ],
-        "needs_review": [item.reason for item in result.needs_review],
+        "needs_review": [f"{item.subject}: {item.reason}" for item in result.needs_review],
+        "decisions": [f"{each.outcome}: {each.reason}" for each in result.decisions],
         "assumptions": result.assumptions,
     }
