@@ -103,6 +103,27 @@ def test_a_period_opens_with_its_citation_in_view(page):
     expect(page.locator(".line.lit").last).to_be_in_viewport()
 
 
+def test_on_a_phone_the_source_rises_when_a_figure_is_chosen(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto("/?search=ridgeway")
+    expect(page.locator("#periods td.figure").first).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.get_by_role("link", name="Ridgeway market").first.click()
+    page.get_by_label("Bank tie-out").get_by_role("link", name="13,887.90").last.click()
+    expect(page.locator(".line.lit").get_by_text("13887.90")).to_be_in_viewport(ratio=0.9)
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator(".line.lit")).not_to_be_in_viewport()
+
+
+def test_a_drop_that_misses_the_zone_is_taken_and_can_be_cleared(page):
+    page.goto("/check")
+    script = "() => { const held = new DataTransfer(); held.items.add(new File(['x'], 'near.txt')); return held }"
+    page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(script)})
+    expect(page.locator(".chosen")).to_have_text("near.txt")
+    page.get_by_role("button", name="Clear").click()
+    expect(page.get_by_label("Choose files")).to_have_value("")
+
+
 def test_the_portfolio_filters_as_one_types(page):
     page.goto("/")
     page.get_by_label("Search").fill("millbrook")

@@ -9,7 +9,9 @@ import pytest
 
 from crossfoot import history
 from crossfoot.board.jobs import View
+from crossfoot.core.errors import InputError
 from crossfoot.fund.demo import DEMO
+from tests import ROOT
 from tests.board import files_in, finished, send, words
 from tests.history import SETTLED, pack, write_pack
 
@@ -17,7 +19,8 @@ from tests.history import SETTLED, pack, write_pack
 def lit_by(response, text):
     """The source lines that a click on `text` lights."""
     anchors = re.search(rf'data-lines="([^"]+)"[^>]*>{re.escape(text)}</a>', response.text)[1].split()
-    return [re.search(rf'id="{anchor}"><span>\d+</span><code>(.*?)</code>', response.text)[1] for anchor in anchors]
+    rows = [re.search(rf'id="{anchor}">(.*?)</tr>', response.text)[1] for anchor in anchors]
+    return [",".join(re.findall(r"<td[^>]*>(.*?)</td>", row)) for row in rows]
 
 
 def test_an_empty_board_says_what_to_do(client):
@@ -87,6 +90,8 @@ def test_an_error_shows_the_offending_line_under_the_senders_name(client):
     [
         ({"": ""}, "No file was sent"),
         ({"bank.csv": "Date,Amount\n"}, "needs the period that it is for"),
+        ({"a.txt": pack(), "memo.md": "Words"}, "memo.md This is a memo, and the other files are not"),
+        ({"a.txt": pack(), "SETTLEMENT_DETAIL.csv": "a,b"}, "This is a settlement report, and the other"),
         ({"a?.txt": pack(), "a*.txt": pack()}, "Two of the files have this name"),
         ({"a.txt": pack(), "register.csv": "id,register\nlakeside,open\n"}, "register.csv, line 2"),
     ],
@@ -129,7 +134,7 @@ def test_long_work_shows_progress_and_blocks_no_page(client):
         progress(1, 2)
         halfway.set()
         go_on.wait()
-        return View("check.html", {})
+        return View("check.html", {"jobs": []})
 
     job = client.app.state.jobs.start("Slow work", "check", work)
     halfway.wait()
@@ -176,3 +181,77 @@ def test_a_statement_is_added_to_a_period_saved_from_the_command_line(client, db
     [direct] = history.check(folder, register=register, bank=statement, db=db)
     assert client.get("/api/periods/2").json()["result"]["digest"] == direct.digest
     assert send(client, "/periods/1/statement", {"july.csv": statement.read_bytes()}).status_code == 422
+
+
+@pytest.mark.parametrize("name", ["Q2 – Nörth", "Q2 No\u0308rth", "Q2 [final] 3%", "Q2..v2", "Settlement Road"])
+def test_a_workbook_has_the_same_id_and_decisions_as_on_the_command_line(client, db, tmp_path, name):
+    (path := tmp_path / f"{name}.xlsx").write_bytes(client.get("/template").content)
+    send(client, "/check", {path.name: path.read_bytes()})
+    saved, [direct] = client.get("/api/periods/1").json()["result"], history.check(path, db=db)
+    assert (saved["id"], saved["digest"]) == (name, direct.digest)
+
+
+@pytest.mark.parametrize(("sample", "name"), [("june.xlsx", "Export.xlsx"), ("june.bai", "0630.txt")])
+def test_everything_in_a_folder_may_be_dropped_loose(client, sample, name):
+    files = files_in(ROOT / "examples/bank/june") | {name: (ROOT / "examples/bank" / sample).read_bytes()}
+    litter = dict.fromkeys((".DS_Store", "~$stores.xlsx", "Thumbs.db"), b"\0")
+    response = send(client, "/check", files | litter)
+    assert response.url.path == "/periods/1"
+    assert "STR-204 ✕ not banked" in words(response)
+    assert "5 stores 29,542.99 20,496.49" in words(response)
+
+
+def test_a_receipt_that_no_statement_covers_is_not_shown_as_nothing_banked(client):
+    files = files_in(DEMO / "ridgeway") | {"bank.csv": "Date,Description,Amount\n2026-04-01,FEE,-1.00\n"}
+    assert "STR-402 ? not covered 11,946.46 not known" in words(send(client, "/check", files))
+
+
+def test_a_period_sent_under_two_names_is_pointed_out_until_one_is_withdrawn(client):
+    send(client, "/check", {"a.txt": pack("Q2", SETTLED)})
+    assert "count some days twice" not in words(client.get("/"))
+    second = send(client, "/check", {"b.txt": pack("Q2-v2", SETTLED)})
+    assert "also counts this market's days under Q2 ." in words(second)
+    assert all(text in words(client.get("/")) for text in ("count some days twice", "Short, USD 26,688.12"))
+
+    assert client.post("/periods/1/withdrawal", data={"reason": " "}).status_code == 422
+    withdrawn = words(client.post("/periods/1/withdrawal", data={"reason": "Sent again"}))
+    assert all(text in withdrawn for text in ("was withdrawn", "Sent again", "HOLD EVIDENCE-SHORT"))
+    assert client.post("/periods/1/withdrawal", data={"reason": "Twice"}).status_code == 409
+    portfolio = words(client.get("/"))
+    assert ("count some days twice" in portfolio, "Short, USD 13,344.06" in portfolio) == (False, True)
+    assert "Sent again" in words(client.get("/runs"))
+
+    assert "was withdrawn" not in words(send(client, "/check", {"a.txt": pack("Q2", SETTLED)}))
+    assert client.get("/api/periods").json()["counts"]["held"] == 2
+
+
+def test_periods_that_follow_one_another_do_not_overlap(client):
+    later = ("2026-04-01 to 2026-06-30", "2026-07-01 to 2026-09-30")
+    send(client, "/check", {"a.txt": pack("Q2"), "b.txt": pack("Q3", "received", later)})
+    assert "twice" not in words(client.get("/"))
+    assert "also counts" not in words(client.get("/periods/2"))
+
+
+def test_a_saved_period_opens_when_a_later_reader_refuses_its_workbook(client, monkeypatch):
+    def refuse(file):
+        raise InputError("No longer read.")
+
+    send(client, "/check", {"Q3.xlsx": client.get("/template").content})
+    monkeypatch.setattr("crossfoot.board.sources.read_sheets", refuse)
+    assert "Rule AF-14" in words(client.get("/periods/1"))
+
+
+def test_a_check_that_failed_while_one_was_away_can_be_found(client):
+    send(client, "/check", {"broken.txt": "nothing"})
+    send(client, "/check", {"good.txt": pack()})
+    listed = words(client.get("/check"))
+    assert ("broken.txt ✕ could not be used" in listed, "good.txt" in listed) == (True, False)
+
+
+def test_work_that_a_restart_lost_ends_its_progress_bar(client):
+    assert client.get("/jobs/gone/progress").headers["HX-Refresh"] == "true"
+    assert "no longer kept" in words(client.get("/jobs/gone"))
+
+
+def test_a_run_that_is_not_there_is_not_listed_as_empty(client):
+    assert [client.get(f"{address}?run=9").status_code for address in ("/", "/api/periods")] == [404, 404]

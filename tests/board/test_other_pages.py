@@ -2,13 +2,15 @@ import csv
 import io
 import json
 import re
+from datetime import UTC, datetime
 from html import unescape
 
 import openpyxl
 
 from crossfoot import evals
+from crossfoot.fund.demo import DEMO
 from crossfoot.settlement import SAMPLE
-from tests.board import finished, send, words
+from tests.board import files_in, finished, send, words
 from tests.history import SETTLED, pack
 
 REPORT = {SAMPLE.name: SAMPLE.read_bytes()}
@@ -54,6 +56,32 @@ def test_a_memo_is_marked_against_a_settlement_analysis(client):
     assert marks(send(client, "/audit", memo, against=f"job {job}")) == [("agrees", f"${net}")]
 
 
+def test_a_memo_is_marked_against_periods_that_were_checked_one_by_one(client):
+    later = ("2026-04-01 to 2026-06-30", "2026-07-01 to 2026-09-30")
+    for text in (pack("P", SETTLED), pack("P", "received", later, ("$13,344.06", "$13,000.00"))):
+        client.post("/api/runs", content=text)
+    memo = "For the period ended 2026-06-30, STR-202 was short by $13,344.06.\n\n"
+    memo += "For the period ended 2026-09-30, STR-202 was short by $13,344.06.\n"
+    verdicts = [verdict for verdict, _ in marks(send(client, "/audit", {"memo.md": memo}, against="run 0"))]
+    assert verdicts == ["agrees", "wrong"]
+    client.post("/periods/1/withdrawal", data={"reason": "A trial"})
+    assert "agrees" not in dict(marks(send(client, "/audit", {"memo.md": memo}, against="run 1")))
+
+
+def test_a_dropped_memo_goes_with_what_was_checked_last(client, monkeypatch):
+    monkeypatch.setattr("crossfoot.history.store.now", lambda: datetime(2020, 1, 1, tzinfo=UTC))
+    client.post("/api/runs", content=pack())
+    send(client, "/check", REPORT)
+    assert f"against Settlement: {SAMPLE.name}" in words(send(client, "/check", {"memo.md": "Words."}))
+
+
+def test_fund_checks_do_not_push_out_a_settlement_result(client):
+    analysis = send(client, "/check", REPORT).url
+    for _ in range(21):
+        send(client, "/check", {"a.txt": "nothing"})
+    assert client.get(analysis).status_code == 200
+
+
 def test_saved_arms_are_set_side_by_side(client, tmp_path):
     runs = {arm: evals.run_arm(arm, record=tmp_path / arm) for arm in ("null", "phrases")}
     records = {f"{arm}.json": (tmp_path / arm).read_text() for arm in runs}
@@ -86,6 +114,9 @@ def test_markup_stays_text_on_every_page(client):
         send(client, "/settlement", {SAMPLE.name: SAMPLE.read_text().replace("JCB", "<img/src=x>")}),
         *(client.get(address, params={"search": MARKUP}) for address in ("/", "/exceptions", "/holds", "/review")),
         client.get("/periods/2"),
+        client.post("/periods/2/withdrawal", data={"reason": MARKUP}),
+        client.get("/runs"),
+        send(client, "/check", files_in(DEMO / "millbrook") | {"notes.csv": f"Notes,By\n{MARKUP[:11]},me\n"}),
         client.get("/settlement", params={"question": MARKUP}),
     ]
     for response in pages:

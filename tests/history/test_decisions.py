@@ -166,3 +166,17 @@ def test_a_decision_whose_item_no_longer_arises_is_not_left_waiting(history, tmp
     history.decide(1, Decision(review.id, "reviewed", "The credit is there"))
     lifted = lift(history, result).result
     assert [entry.standing for entry in history.decisions(lifted)] == ["moot", "applied"]
+
+
+def test_a_withdrawn_period_takes_no_decision_and_is_not_brought_back_by_anothers(history, db, tmp_path):
+    yearly = ("received in the period", "received year to date\n  Year start                2026-01-01")
+    write_pack(tmp_path, "Q1", SETTLED, yearly, ("2026-04-01 to 2026-06-30", "2026-01-01 to 2026-03-31"))
+    write_pack(tmp_path, "Q2", SETTLED, yearly)
+    first, second = check(tmp_path, save=True)
+    history.withdraw(2, "A draft")
+    with pytest.raises(Stale, match="withdrawn"):
+        history.decide(2, Decision(second.findings[0].id, "not_settled", "Banked"))
+    lift(history, first)
+    assert [result.id for result in history.current()] == ["Q1"]
+    with closing(sqlite3.connect(db)) as connection, pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        connection.execute("DELETE FROM withdrawals")

@@ -12,6 +12,7 @@ from alembic.migration import MigrationContext
 from fastapi.testclient import TestClient
 
 from crossfoot.board.app import create_app
+from crossfoot.core.errors import InputError
 from crossfoot.core.records import to_data
 from crossfoot.fund import Decision
 from crossfoot.fund.demo import DEMO
@@ -56,12 +57,38 @@ def test_everything_stored_comes_back(old):
     for number, then in stored("SELECT period, decision FROM decisions"):
         [entry] = history.decisions(history.period(number).result)
         assert survives(then, to_data(entry.decision))
+    assert [(each.number, each.id, each.reason) for each in history.withdrawals()] == [(5, "book", "A trial")]
+
+
+def test_its_decisions_still_apply_when_the_same_files_are_checked_again(old, tmp_path):
+    history = History(old)
+    saved = history.run(1).results
+    for source in {source for result in saved for source in result.inputs}:
+        (path := tmp_path / source.file).parent.mkdir(exist_ok=True)
+        path.write_bytes(history.input(source).data)
+    for number, name in ((7, "held.txt"), (8, "twins")):
+        then = history.period(number).result
+        options = {"register": tmp_path / "register.csv", "rulebook": tmp_path / "rules.toml"}
+        [now] = history.check(tmp_path / name, **options).results
+        assert (now.digest, now.decisions) == (then.digest, then.decisions)
+
+
+def test_a_later_releases_fields_are_passed_over_and_its_values_refused(old):
+    def change(path, value):
+        with closing(sqlite3.connect(old)) as connection, connection:
+            connection.execute("UPDATE results SET result = json_set(result, ?, ?)", (path, value))
+
+    then = History(old).period(1)
+    change("$.totals.added_later", 5)
+    assert History(old).period(1) == then
+    change("$.position", "NEW-POSITION")
+    with pytest.raises(InputError, match="Upgrade crossfoot"):
+        History(old).period(1)
 
 
 def test_its_portfolio_and_every_page_open(old):
     listed = History(old).page(Selection(), "market", 1).periods
     assert {each.id: (each.position, each.contribution_shortfall_cents) for each in listed} == {
-        "book": ("FROZEN", 0),
         "held": ("RECONCILED", 0),
         "lapsed": ("RECONCILED", 0),
         "millbrook": ("SPEND-INELIGIBLE", 94_260),

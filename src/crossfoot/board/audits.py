@@ -1,6 +1,8 @@
 """The audit page: a memo, with each figure marked against the true ones."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 
@@ -15,9 +17,12 @@ from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.figures import Figures
 from crossfoot.core.files import File
 from crossfoot.core.money import percent
+from crossfoot.fund.result import PeriodResult
+from crossfoot.history.records import RunSummary
 from crossfoot.render.text import count
 
 _RUNS_OFFERED_MAX = 30
+_PORTFOLIO_PERIODS_MAX = 1_000
 
 router = APIRouter()
 
@@ -55,22 +60,36 @@ def _meaning(value: CheckedValue) -> str:
 
 
 def _choices(request: Request) -> dict[str, str]:
-    """What a memo can be checked against, by the form's value for it. The newest fund check comes first."""
-    runs = [run for run in history_of(request).runs() if not run.replay_of][:_RUNS_OFFERED_MAX]
+    """What a memo can be checked against, by the form's value for it. What was checked last comes first."""
+    history = history_of(request)
+    runs = [run for run in history.runs() if not run.replay_of][:_RUNS_OFFERED_MAX]
     analyses = [job for job in jobs_of(request).recent("settlement") if isinstance(job.outcome, View)]
-    return {
-        **{f"run {r.run}": f"Run {r.run}: {r.first if r.periods == 1 else count(r.periods, 'period')}" for r in runs},
-        **{f"job {job.id}": f"Settlement: {job.title}" for job in analyses},
-    }
+    dated = [(run.saved_at, f"run {run.run}", _title(run)) for run in runs]
+    dated += [(job.started, f"job {job.id}", f"Settlement: {job.title}") for job in analyses]
+    choices = {value: title for _, value, title in sorted(dated, key=lambda each: each[0], reverse=True)}
+    if len(runs) > 1 and (periods := history.counts().periods) <= _PORTFOLIO_PERIODS_MAX:
+        choices["run 0"] = f"The whole portfolio: {count(periods, 'period')}"
+    return choices
+
+
+def _title(run: RunSummary) -> str:
+    held = count(run.periods, "period") if run.periods > 1 else ", ".join(filter(None, (run.fund, run.first)))
+    return f"Run {run.run}: {held}"
 
 
 def _figures(request: Request, choice: str) -> Figures:
     kind, key = choice.split()
     if kind == "run":
-        return fund.figures(history_of(request).current(int(key)))
+        return fund.figures(_told_apart(history_of(request).current(int(key) or None)))
     view = jobs_of(request).get(key).outcome
     assert isinstance(view, View)
     return settlement.figures(view.context["analysis"])
+
+
+def _told_apart(results: Sequence[PeriodResult]) -> list[PeriodResult]:
+    """Figures go by a period's id, which one quarter after another may have been given."""
+    ends = Counter(name for name, _ in {(result.id, result.period_end) for result in results})
+    return [replace(r, id=f"{r.id} to {r.period_end}") if ends[r.id] > 1 else r for r in results]
 
 
 def begin_audit(request: Request, upload: Upload) -> Response:

@@ -4,12 +4,14 @@ from functools import partial
 from typing import cast, get_args
 
 from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
 
 from crossfoot.board.audits import begin_audit
 from crossfoot.board.intake import Options, check_upload, with_statements
-from crossfoot.board.jobs import Progress, begin
+from crossfoot.board.jobs import Progress, begin, jobs_of
 from crossfoot.board.replies import download, history_of, page
 from crossfoot.board.settlements import begin_analysis
+from crossfoot.board.sorting import job_for
 from crossfoot.board.uploads import Upload, named, receive, scratch_folder
 from crossfoot.fund.template import write_template
 from crossfoot.history.book import History
@@ -21,7 +23,8 @@ router = APIRouter()
 
 @router.get("/check")
 def form(request: Request) -> Response:
-    return page(request, "check.html")
+    unsaved = [job for job in jobs_of(request).recent("check") if not isinstance(job.outcome, str)]
+    return page(request, "check.html", jobs=unsaved)
 
 
 @router.get("/template")
@@ -33,11 +36,9 @@ def template() -> Response:
 @router.post("/check")
 async def check(request: Request) -> Response:
     upload, history = await receive(request), history_of(request)
-    names = [file.name.rpartition("/")[2].lower() for file in upload.all_but()]
-    if names and all(name.endswith((".md", ".docx")) for name in names):
-        return begin_audit(request, upload)
-    if names and all("settlement" in name and not name.endswith(".txt") for name in names):
-        return begin_analysis(request, upload)
+    job = await run_in_threadpool(job_for, upload.all_but("bank", "register", "rulebook"))
+    if job != "fund":
+        return begin_audit(request, upload) if job == "audit" else begin_analysis(request, upload)
     order = upload.fields.get("date_order")
     options = Options(
         upload.fields.get("name"),

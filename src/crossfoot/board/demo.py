@@ -20,8 +20,9 @@ def _file(path: Path, folder: Path) -> File:
 
 def fill(history: History, jobs: Jobs) -> None:
     papers = [_file(path, DEMO) for path in sorted(DEMO.rglob("*")) if path.is_file() and path != MEMO]
-    run = check_upload(history, Upload({"file": papers}), Options(), save=True).require_run()
     memo, report = _file(MEMO, DEMO), _file(settlement.SAMPLE, settlement.SAMPLE.parent)
-    jobs.start(memo.name, "audit", lambda _: audited([memo], fund.figures(history.current(run)), f"Run {run}"))
+    # The periods come after the report, so that they are what a memo is checked against.
     jobs.start(report.name, "settlement", lambda progress: analysed([report], progress))
+    run = check_upload(history, Upload({"file": papers}), Options(), save=True).require_run()
+    jobs.start(memo.name, "audit", lambda _: audited([memo], fund.figures(history.current(run)), f"Run {run}"))
     jobs.start(evaluation.BUILT_IN, "evaluation", evaluation.run_offline)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath, PurePosixPath
 
 from crossfoot.board.jobs import Progress
+from crossfoot.board.sorting import by_role
 from crossfoot.board.uploads import Upload, plain_name, scratch_folder, stage
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import File
@@ -13,9 +14,6 @@ from crossfoot.history.names import mirrored, period_path
 from crossfoot.history.records import Request, Saved
 from crossfoot.tables.dates import DateOrder
 
-_ROLES = ("bank", "register", "rulebook")
-_STATEMENT_SUFFIXES = (".ofx", ".qfx", ".qbo", ".xml", ".sta", ".mt940", ".940", ".bai", ".bai2")
-
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -24,33 +22,6 @@ class Options:
     name: str | None = None
     account: str | None = None
     date_order: DateOrder | None = None
-
-
-def _role(file: File, alone: bool) -> str:
-    """What a file is for, when it was dropped in with the periods. A folder's own files are the check's business."""
-    path = PurePosixPath(file.name)
-    suffix, table = path.suffix.lower(), table_named(path.stem)
-    if path.stem.casefold() == "register" and len(path.parts) <= 2:
-        return "register"
-    if len(path.parts) > 1:
-        return "period"
-    if suffix == ".toml":
-        return "rulebook"
-    is_statement = suffix in _STATEMENT_SUFFIXES or (suffix == ".csv" and not table and not alone)
-    return "bank" if is_statement or (table == "bank" and (suffix == ".csv" or path.stem == "bank")) else "period"
-
-
-def _sorted(upload: Upload) -> Upload:
-    dropped = upload.all_but(*_ROLES)
-    roles = {role: list(upload.files.get(role, ())) for role in _ROLES}
-    roles["period"] = []
-    for file in dropped:
-        roles[_role(file, len(dropped) == 1)].append(file)
-    if not roles["period"]:
-        message = "A statement, register or rulebook needs the period that it is for." if upload.files else None
-        remedy = "Send a pack, a workbook or tables. A statement can also be added on its period's page."
-        raise InputError(Problem(message or "No file was sent.", remedy=remedy))
-    return Upload(roles)
 
 
 def _gathered(files: list[File], name: str | None) -> list[File]:
@@ -90,7 +61,7 @@ def with_statements(history: History, number: int, statements: list[File]) -> tu
 def check_upload(
     history: History, upload: Upload, options: Options, *, save: bool, progress: Progress | None = None
 ) -> Checked:
-    upload = _sorted(upload)
+    upload = by_role(upload)
     periods = _gathered(upload.files["period"], options.name)
     register, rulebook = upload.one("register"), upload.one("rulebook")
     with scratch_folder() as scratch:

@@ -4,7 +4,9 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -12,6 +14,7 @@ from fastapi.responses import RedirectResponse
 
 from crossfoot.board.replies import download, fragment, page, refusal
 from crossfoot.core.errors import InputError
+from crossfoot.history.store import now
 
 _RUNNING_MAX = 2
 _KEPT_MAX = 20
@@ -39,9 +42,14 @@ class Job:
     id: str
     title: str
     section: str
+    started: datetime = field(default_factory=now)
     done: int = 0
     total: int = 0
     outcome: View | str | Exception | None = None
+
+    @property
+    def failed(self) -> bool:
+        return isinstance(self.outcome, Exception)
 
     def advance(self, done: int, total: int) -> None:
         self.done, self.total = done, total
@@ -56,8 +64,8 @@ class Jobs:
     def start(self, title: str, section: str, work: Work) -> Job:
         job = Job(secrets.token_hex(8), title, section)
         with self._lock:
-            if len(self._jobs) >= _KEPT_MAX:
-                oldest = next((each for each in self._jobs.values() if each.outcome is not None), None)
+            if len(same := [each for each in self._jobs.values() if each.section == section]) >= _KEPT_MAX:
+                oldest = next((each for each in same if each.outcome is not None), None)
                 if oldest is None:
                     raise HTTPException(429, "The board is busy with earlier work. Try again when it has finished.")
                 del self._jobs[oldest.id]
@@ -106,15 +114,15 @@ def show(request: Request, job_id: str) -> Response:
         case View(template, context):
             return page(request, template, 200, job=job, **context)
         case InputError(problems=problems):
-            return refusal(request, 422, problems)
+            return page(request, "refusal.html", 422, code=422, problems=problems)
     return refusal(request, 500, "The work stopped on a fault in crossfoot. The board's terminal has the details.")
 
 
 @router.get("/jobs/{job_id}/progress")
 def progress(request: Request, job_id: str) -> Response:
-    job = jobs_of(request).get(job_id)
-    if job.outcome is None:
-        return fragment("progress.html", job=job)
+    with suppress(HTTPException):  # After a restart, the page itself says that the work is gone.
+        if (job := jobs_of(request).get(job_id)).outcome is None:
+            return fragment("progress.html", job=job)
     return Response(status_code=204, headers={"HX-Refresh": "true"})
 
 

@@ -62,6 +62,8 @@ def period(request: Request, number: int, sheet: Annotated[int, Query(alias="pag
         saved=saved,
         result=result,
         latest=versions[0],
+        withdrawals=[each for each in history.withdrawals() if each.number in versions],
+        overlapping=history.overlapping(saved) if saved.latest else (),
         can_add_statement=can_add_statement(saved, asked),
         previous=previous,
         changes=compare_results(previous.result, result) if previous else (),
@@ -93,3 +95,9 @@ def decide(
 ) -> Response:
     saved = history_of(request).decide(number, Decision(item, outcome, reason, store, entry))
     return RedirectResponse(f"/periods/{saved.number}", 303)
+
+
+@router.post("/periods/{number}/withdrawal")
+def withdraw(request: Request, number: int, reason: Annotated[str, Form()] = "") -> Response:
+    history_of(request).withdraw(number, reason)
+    return RedirectResponse(f"/periods/{number}", 303)

@@ -28,6 +28,7 @@ def portfolio(request: Request, filters: FiltersQuery) -> Response:
         listing=listing,
         charts=[history.shortfalls(selection, each.currency) for each in listing.totals if each.short_cents],
         errors=errors,
+        overlaps=history.overlaps(selection),
         positions=get_args(Position),
         actions=get_args(Action),
     )
@@ -57,11 +58,12 @@ def review(request: Request, filters: FiltersQuery) -> Response:
 
 @router.get("/runs")
 def runs(request: Request, filters: FiltersQuery) -> Response:
-    every = history_of(request).runs()
+    history = history_of(request)
+    every = history.runs()
     pages = max(1, -(-len(every) // PAGE_SIZE))
     number = min(filters.page, pages)
     shown = every[(number - 1) * PAGE_SIZE :][:PAGE_SIZE]
-    return page(request, "runs.html", runs=shown, number=number, pages=pages)
+    return page(request, "runs.html", runs=shown, number=number, pages=pages, withdrawals=history.withdrawals())
 
 
 @router.get("/runs/{run}/workbook")

@@ -69,7 +69,7 @@ def refusal(
     if request.scope["path"].startswith("/api/"):
         response = record(Refusal(str(error), error.problems))
     else:
-        response = fragment("refusal.html", request=request, counts=None, status=status, problems=error.problems)
+        response = fragment("refusal.html", request=request, counts=None, code=status, problems=error.problems)
     response.status_code = status
     response.headers.update(headers or {})
     return response

@@ -14,15 +14,15 @@ from starlette.requests import Request
 from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import File
 from crossfoot.history.names import renamed
-from crossfoot.render.text import count
 
 FILES_MAX = 10_000
 _REPEATED = "Two of the files have this name."
 _DEPTH_MAX = 6
 _STEM_BYTES_MAX = 180
-_NOT_PLAIN = re.compile(r"[^\w .,&()+#@'-]")
+# Only what a file system refuses or what hides a name's end, since the name is a period's id and must stay the same.
+_NOT_PLAIN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]')
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)\s*(?:\.|$)", re.IGNORECASE)
-_LITTER = re.compile(r"[/\\](?:\.\w|~\$)")
+_LITTER = re.compile(r"(?:^|[/\\])(?:\.\w|~\$|(?:thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ async def receive(request: Request, body_name: str = "upload.txt") -> Upload:
             elif (data := await value.read()) or value.filename:
                 name = value.filename or body_name
                 # A folder brings its hidden files and a spreadsheet's lock files, which a check never reads.
-                if ".." in name or not _LITTER.search(name):
+                if ".." in re.split(r"[/\\]", name) or not _LITTER.search(name):
                     upload.files.setdefault(key, []).append(File(label(name), data))
     return upload
 
@@ -87,7 +87,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def named(files: Sequence[File]) -> str:
-    return files[0].name if len(files) == 1 else count(len(files), "file")
+    return f"{files[0].name} and {len(files) - 1:,} more" if len(files) > 1 else files[0].name if files else "No file"
 
 
 def refuse_repeats(files: Iterable[File]) -> None:

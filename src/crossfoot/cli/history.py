@@ -39,7 +39,7 @@ def list_runs(format: FormatOption = "table", db: DbOption = None) -> None:
     if format == "json":
         print(json.dumps([to_data(run) for run in runs], indent=2, ensure_ascii=False))
     else:
-        show_runs(runs)
+        show_runs(runs, locate(db))
 
 
 @app.command(epilog=example("crossfoot history show 3", "crossfoot history show 3 --workbook run-3.xlsx"))

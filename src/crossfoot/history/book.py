@@ -16,7 +16,7 @@ from crossfoot.history.database import Database
 from crossfoot.history.exporting import write_run
 from crossfoot.history.location import locate
 from crossfoot.history.names import renamed
-from crossfoot.history.records import Entry, Request, Run, RunSummary, Saved
+from crossfoot.history.records import Entry, Request, Run, RunSummary, Saved, Withdrawal
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +66,8 @@ class History:
         with self._database.reading() as connection:
             return store.read_run(connection, run)
 
-    def current(self, run: int) -> list[PeriodResult]:
-        """The latest result of each period that a run holds."""
+    def current(self, run: int | None = None) -> list[PeriodResult]:
+        """The latest result of each period that a run holds, or of every period."""
         with self._database.reading() as connection:
             return store.read_current(connection, run)
 
@@ -114,6 +114,15 @@ class History:
         with self._database.writing() as connection:
             return deciding.decide(connection, number, decision)
 
+    def withdraw(self, number: int, reason: str) -> None:
+        """Take a period out of the portfolio until it is next saved. Its results stay as they are, under their runs."""
+        with self._database.writing() as connection:
+            deciding.withdraw(connection, number, reason)
+
+    def withdrawals(self) -> list[Withdrawal]:
+        with self._database.reading() as connection:
+            return store.read_withdrawals(connection)
+
     def decisions(self, result: PeriodResult) -> list[Entry]:
         with self._database.reading() as connection:
             return deciding.entries(result, store.read_decisions(connection))
@@ -129,6 +138,14 @@ class History:
     def page(self, selection: portfolio.Selection, order: portfolio.Order, number: int) -> portfolio.Page:
         with self._database.reading() as connection:
             return portfolio.page(connection, selection, order, number)
+
+    def overlapping(self, saved: Saved) -> list[portfolio.Listed]:
+        with self._database.reading() as connection:
+            return portfolio.overlapping(connection, saved)
+
+    def overlaps(self, selection: portfolio.Selection) -> list[tuple[int, str]]:
+        with self._database.reading() as connection:
+            return portfolio.overlaps(connection, selection)
 
     def shortfalls(self, selection: portfolio.Selection, currency: str) -> portfolio.Shortfalls:
         with self._database.reading() as connection:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from crossfoot.core.money import money
 from crossfoot.fund.result import PeriodResult
+from crossfoot.fund.words import BANK_STATUSES, FINDINGS, standing
 from crossfoot.history.records import Run, identity
 
 
@@ -58,25 +59,25 @@ def _facts(result: PeriodResult) -> Iterator[tuple[str, str]]:
     def amount(cents: int) -> str:
         return f"{money(cents, result.currency)} {result.currency}"
 
-    yield "position", result.position + (" (provisional)" if result.provisional else "")
+    yield "position", standing(result)
     yield "action", result.action
     yield "rule", result.rule
     yield "register", result.register
     yield "contribution shortfall", amount(result.contribution_shortfall_cents)
     yield "ineligible spend", amount(result.ineligible_spend_cents)
     for finding in result.findings:
-        yield f"{finding.subject} {finding.finding}", amount(finding.amount_cents)
+        yield f"{finding.subject} {FINDINGS[finding.finding].lower()}", amount(finding.amount_cents)
     for store in result.stores:
         yield f"{store.store} required", amount(store.required_cents)
         yield f"{store.store} received", amount(store.received_cents)
         if store.bank_status:
-            yield f"{store.store} bank", store.bank_status
+            yield f"{store.store} bank", BANK_STATUSES[store.bank_status]
     for row in result.spend:
         yield f"{row.allocation} spend", amount(row.amount_cents)
     for item in result.needs_review:
-        yield f"{item.subject} review", item.kind
+        yield f"{item.subject} review", item.kind.replace("_", " ")
     for decision in result.decisions:
-        yield f"decision on {decision.item}", f"{decision.outcome}: {decision.reason}"
+        yield f"decision on {decision.item}", f"{decision.outcome.replace('_', ' ')}: {decision.reason}"
 
 
 def _numbered(facts: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -93,15 +93,30 @@ def decide(connection: sa.Connection, number: int, decision: Decision) -> Saved:
     if latest.result.digest != seen.digest:
         message = f"The inputs of {seen.id} have changed since this result was saved."
         raise Stale(Problem(message, remedy="Open its latest result, and decide there."))
-    if len(decision.reason) > REASON_CHARS_MAX:
-        raise InputError(f"The reason is over the limit of {REASON_CHARS_MAX:,} characters.")
-    decision = replace(decision, reason=decision.reason.strip(), recorded_at=store.now())
+    if not latest.latest:
+        raise Stale(Problem(f"{seen.id} was withdrawn.", remedy="Check its files again to bring it back."))
+    decision = replace(decision, reason=_reason(decision.reason), recorded_at=store.now())
     decision = _completed(where_open(connection, seen, decision.item) or latest.result, decision)
 
     before = by_digest(store.read_decisions(connection))
     store.add_decision(connection, latest.number, decision)
     _apply(connection, latest, before, by_digest(store.read_decisions(connection)))
     return store.read_latest(connection, seen)
+
+
+def withdraw(connection: sa.Connection, number: int, reason: str) -> None:
+    saved = store.read_period(connection, number)
+    if not saved.latest:
+        raise Stale(f"This result of {saved.result.id} has already been replaced or withdrawn.")
+    store.add_withdrawal(connection, number, _reason(reason))
+
+
+def _reason(text: str) -> str:
+    if not text.strip():
+        raise InputError("A decision needs its reason.")
+    if len(text) > REASON_CHARS_MAX:
+        raise InputError(f"The reason is over the limit of {REASON_CHARS_MAX:,} characters.")
+    return text.strip()
 
 
 def _completed(result: PeriodResult, decision: Decision) -> Decision:
@@ -139,10 +154,10 @@ def _apply(
             return
     changed = []
     for key in (key for key in old if key in new and old[key] != new[key]):
-        latest = store.read_latest(connection, new[key]).result
-        if latest.digest == new[key].digest and not compare_results(latest, old[key]):
+        last = store.read_latest(connection, new[key])
+        if last.latest and last.result.digest == new[key].digest and not compare_results(last.result, old[key]):
             # Files that were passed over are not kept, so only the saved result can still name them.
-            changed.append(replace(new[key], assumptions=latest.assumptions))
+            changed.append(replace(new[key], assumptions=last.result.assumptions))
     if changed:
         store.add_run(connection, replace(request, replay_of=source), changed, {})
 

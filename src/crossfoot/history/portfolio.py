@@ -8,9 +8,11 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from crossfoot.fund.result import Action, FindingKind, Position
+from crossfoot.history.records import Saved
 from crossfoot.history.schema import periods
 
 PAGE_SIZE = 50
+_OVERLAPS_MAX = 5
 _CHART_MARKETS_MAX = 8
 _CHART_QUARTERS_MAX = 8
 
@@ -126,12 +128,16 @@ class Market:
 
 @dataclass(frozen=True, slots=True)
 class Shortfalls:
-    """The markets that are furthest short, out of `market_count`, by the quarter in which a period ends."""
+    """The markets that are furthest short, out of `market_count`, by the quarter in which a period ends.
+
+    `earlier` counts the quarters before these, which are left out.
+    """
 
     currency: str
     quarters: tuple[str, ...]
     markets: tuple[Market, ...]
     market_count: int
+    earlier: int
 
 
 class _Sum(sa.TypeDecorator[int]):
@@ -185,6 +191,31 @@ def page(connection: sa.Connection, selection: Selection, order: Order = "attent
     return Page(number, pages, counts, tuple(by_currency), listed)
 
 
+def overlapping(connection: sa.Connection, saved: Saved) -> list[Listed]:
+    """Other periods in the portfolio that cover some of the same market's days. A market with no name has none."""
+    result = saved.result
+    query = _LISTED.where(
+        *(_column.latest, _column.id != saved.number),
+        *(_column.brand == result.brand, _column.fund == result.fund, _column.fund != ""),
+        *(_column.period_start <= result.period_end, _column.period_end >= result.period_start),
+    )
+    return [Listed(*row) for row in connection.execute(query.order_by(_column.id.desc()).limit(_OVERLAPS_MAX))]
+
+
+def overlaps(connection: sa.Connection, selection: Selection) -> list[tuple[int, str]]:
+    """The first few markets with days that the selection counts twice: the number of one such period, and the name."""
+    ended = sa.func.lag(_column.period_end).over(
+        partition_by=(_column.brand, _column.fund), order_by=_column.period_start
+    )
+    rows = (
+        sa.select(*_column["id", "brand", "fund"], (ended >= _column.period_start).label("twice"))
+        .where(*selection.conditions(), _column.fund != "")
+        .subquery()
+    )
+    query = sa.select(sa.func.max(rows.c.id), rows.c.fund).where(rows.c.twice).group_by(rows.c.brand, rows.c.fund)
+    return [(number, fund) for number, fund in connection.execute(query.limit(_OVERLAPS_MAX))]
+
+
 def shortfalls(connection: sa.Connection, selection: Selection, currency: str) -> Shortfalls:
     """What the short periods add up to in the latest quarters."""
     month = sa.func.substr(_column.period_end, 1, 7)
@@ -200,10 +231,13 @@ def shortfalls(connection: sa.Connection, selection: Selection, currency: str) -
     for brand, fund, ended, listed in json.loads(rows):
         row, quarter = cells.setdefault((brand, fund), {}), f"{ended[:4]} Q{(int(ended[5:]) + 2) // 3}"
         row[quarter] = row.get(quarter, 0) + _add(listed)
-    quarters = sorted({quarter for row in cells.values() for quarter in row})[-_CHART_QUARTERS_MAX:]
+    every = sorted({quarter for row in cells.values() for quarter in row})
+    quarters = every[-_CHART_QUARTERS_MAX:]
     markets = [
         Market(*market, tuple(map(row.get, quarters)), sum(row.get(quarter, 0) for quarter in quarters))
         for market, row in cells.items()
     ]
     short = sorted((market for market in markets if market.total_cents), key=lambda market: -market.total_cents)
-    return Shortfalls(currency, tuple(quarters), tuple(short[:_CHART_MARKETS_MAX]), len(short))
+    return Shortfalls(
+        currency, tuple(quarters), tuple(short[:_CHART_MARKETS_MAX]), len(short), len(every) - len(quarters)
+    )

@@ -14,7 +14,7 @@ class NotFound(InputError):
 
 
 class Stale(InputError):
-    """A decision on inputs that have since been replaced."""
+    """A decision on, or withdrawal of, a result that has since been replaced or withdrawn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +37,12 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class RunSummary:
-    """`first` is the id of the run's first period, and `unread` counts the periods that could not be read."""
+    """`first` and `fund` are the id and market of the run's first period. `unread` counts those that were not read."""
 
     run: int
     saved_at: datetime
     first: str
+    fund: str
     periods: int
     flagged: int
     held: int
@@ -62,13 +63,24 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Saved:
-    """One period's result in one run. `latest` is false once the period has been saved again."""
+    """One period's result in one run. `latest` is false once it is saved again or withdrawn."""
 
     number: int
     run: int
     saved_at: datetime
     latest: bool
     result: PeriodResult
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    """The saved result `number` was taken out of the portfolio, as when its file was sent again under another name."""
+
+    number: int
+    id: str
+    fund: str
+    withdrawn_at: datetime
+    reason: str
 
 
 Standing = Literal["applied", "waiting", "replaced", "moot", "void"]

@@ -77,7 +77,15 @@ errors = sa.Table(
     sa.Column("error", sa.Text, nullable=False),
 )
 
-# Triggers refuse every UPDATE and DELETE on this table.
+# Triggers refuse every UPDATE and DELETE on the two tables below.
+withdrawals = sa.Table(
+    "withdrawals",
+    metadata,
+    sa.Column("period", sa.ForeignKey("periods.id"), primary_key=True),
+    sa.Column("withdrawn_at", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),
+)
+
 decisions = sa.Table(
     "decisions",
     metadata,

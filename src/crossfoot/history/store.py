@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from crossfoot.core.errors import Problem
+from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.evidence import Input
 from crossfoot.core.files import File
 from crossfoot.core.records import from_json, to_json
 from crossfoot.fund.result import Decision, PeriodError, PeriodResult
-from crossfoot.history.records import NotFound, Request, Run, RunSummary, Saved, identity
-from crossfoot.history.schema import decisions, errors, files, periods, results, runs
+from crossfoot.history.records import NotFound, Request, Run, RunSummary, Saved, Withdrawal, identity
+from crossfoot.history.schema import decisions, errors, files, periods, results, runs, withdrawals
+
+T = TypeVar("T")
 
 _ROW_ID_MAX = 2**63 - 1
 
@@ -77,19 +79,40 @@ def add_decision(connection: sa.Connection, period: int, decision: Decision) -> 
     connection.execute(decisions.insert(), {"period": period, "decision": to_json(decision)})
 
 
+def add_withdrawal(connection: sa.Connection, period: int, reason: str) -> None:
+    connection.execute(withdrawals.insert(), {"period": period, "withdrawn_at": now().isoformat(), "reason": reason})
+    connection.execute(periods.update().where(periods.c.id == period).values(latest=False))
+
+
+def read_withdrawals(connection: sa.Connection) -> list[Withdrawal]:
+    """Newest first."""
+    query = sa.select(*periods.c["id", "name", "fund"], *withdrawals.c["withdrawn_at", "reason"])
+    rows = connection.execute(query.join_from(withdrawals, periods).order_by(withdrawals.c.withdrawn_at.desc()))
+    return [Withdrawal(number, name, fund, datetime.fromisoformat(at), why) for number, name, fund, at, why in rows]
+
+
+def _stored(kind: type[T], text: str) -> T:
+    """Fields that a later release added are passed over. A value that this release has no word for is not."""
+    try:
+        return from_json(kind, text)
+    except ValueError:
+        message = "The history holds a record that this release of crossfoot cannot read."
+        raise InputError(Problem(message, remedy="Upgrade crossfoot if a later release saved it.")) from None
+
+
 def read_decisions(connection: sa.Connection) -> dict[str, dict[str, list[Decision]]]:
     """Every decision, oldest first, by its period's identity and then by the digest that it was made on."""
     found: dict[str, dict[str, list[Decision]]] = defaultdict(lambda: defaultdict(list))
     query = sa.select(periods.c.identity, periods.c.digest, decisions.c.decision).join_from(decisions, periods)
     for same, digest, text in connection.execute(query.order_by(decisions.c.id)):
-        found[same][digest].append(from_json(Decision, text))
+        found[same][digest].append(_stored(Decision, text))
     return found
 
 
 def read_saved(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> list[Saved]:
     """The rows of `SAVED`, narrowed by the caller."""
     return [
-        Saved(number, run, datetime.fromisoformat(saved_at), latest, from_json(PeriodResult, text))
+        Saved(number, run, datetime.fromisoformat(saved_at), latest, _stored(PeriodResult, text))
         for number, run, saved_at, latest, text in connection.execute(query)
     ]
 
@@ -110,16 +133,16 @@ def read_latest(connection: sa.Connection, result: PeriodResult) -> Saved:
     return read_period(connection, read_versions(connection, result)[0])
 
 
-def read_current(connection: sa.Connection, run: int) -> list[PeriodResult]:
+def read_current(connection: sa.Connection, run: int | None) -> list[PeriodResult]:
     own = periods.alias()
-    same = periods.c.identity.in_(sa.select(own.c.identity).where(own.c.run == run))
+    same = periods.c.identity.in_(sa.select(own.c.identity).where(own.c.run == run)) if run else sa.true()
     return [
         saved.result for saved in read_saved(connection, SAVED.where(same, periods.c.latest).order_by(periods.c.id))
     ]
 
 
 def read_request(connection: sa.Connection, run: int) -> Request:
-    return from_json(Request, _run_row(connection, run).request)
+    return _stored(Request, _run_row(connection, run).request)
 
 
 def read_run(connection: sa.Connection, run: int) -> Run:
@@ -129,7 +152,7 @@ def read_run(connection: sa.Connection, run: int) -> Run:
         run,
         datetime.fromisoformat(row.saved_at),
         row.release,
-        from_json(Request, row.request),
+        _stored(Request, row.request),
         tuple(period.result for period in saved),
         read_errors(connection, run),
     )
@@ -137,7 +160,7 @@ def read_run(connection: sa.Connection, run: int) -> Run:
 
 def read_errors(connection: sa.Connection, run: int) -> tuple[PeriodError, ...]:
     query = sa.select(errors.c.error).where(errors.c.run == _run_row(connection, run).id).order_by(errors.c.id)
-    return tuple(from_json(PeriodError, text) for text in connection.scalars(query))
+    return tuple(_stored(PeriodError, text) for text in connection.scalars(query))
 
 
 def _run_row(connection: sa.Connection, run: int) -> sa.Row[*tuple[Any, ...]]:
@@ -149,11 +172,12 @@ def _run_row(connection: sa.Connection, run: int) -> sa.Row[*tuple[Any, ...]]:
 def list_runs(connection: sa.Connection) -> list[RunSummary]:
     """Newest first."""
     count, own = sa.func.count(), periods.alias()
-    first = sa.select(own.c.name).where(own.c.run == runs.c.id).order_by(own.c.id).limit(1)
+    first = sa.select().where(own.c.run == runs.c.id).order_by(own.c.id).limit(1)
     query: sa.Select[*tuple[Any, ...]] = sa.select(
         runs.c.id,
         runs.c.saved_at,
-        first.scalar_subquery(),
+        first.add_columns(own.c.name).scalar_subquery(),
+        first.add_columns(own.c.fund).scalar_subquery(),
         count,
         count.filter(periods.c.action == "FLAG"),
         count.filter(periods.c.action == "HOLD"),

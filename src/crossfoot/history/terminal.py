@@ -1,6 +1,7 @@
 """The history in a terminal."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from crossfoot.fund.words import standing
 from crossfoot.history.comparing import Comparison
@@ -9,17 +10,18 @@ from crossfoot.render.terminal import Screen
 from crossfoot.render.text import count
 
 
-def show_runs(runs: Sequence[RunSummary]) -> None:
+def show_runs(runs: Sequence[RunSummary], path: Path) -> None:
     screen = Screen()
     if not runs:
-        screen.say("No run is saved yet. 'crossfoot fund check --save' saves one.")
+        screen.say(f"No run is saved yet in {path}. 'crossfoot fund check --save' saves one.")
         return
     rows = [
         (
             str(run.run),
             f"{run.saved_at:%Y-%m-%d %H:%M}",
             *(f"{number:,}" for number in (run.periods, run.flagged, run.held, run.provisional, run.unread)),
-            run.first + (f" (after a decision on run {run.replay_of})" if run.replay_of else ""),
+            ", ".join(filter(None, (run.first, run.fund)))
+            + (f" (after a decision on run {run.replay_of})" if run.replay_of else ""),
         )
         for run in runs
     ]

@@ -30,7 +30,7 @@ _PAPERS = takes(
     rulebook="A rulebook.",
 )
 _Name = Annotated[str, Field(max_length=500)]
-_MISSING: dict[int | str, dict[str, Any]] = {404: {"model": Refusal, "description": "There is no such period."}}
+_MISSING: dict[int | str, dict[str, Any]] = {404: {"model": Refusal, "description": "There is no such period or run."}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,10 +86,13 @@ def runs(request: Request) -> Response:
     return record(Runs(history_of(request).runs()))
 
 
-@router.get("/periods", response_model=Page)
+@router.get("/periods", response_model=Page, responses=_MISSING)
 def periods(request: Request, filters: FiltersQuery) -> Response:
     """List the latest result of each period, with totals by currency."""
-    return record(history_of(request).page(filters.selection, filters.order, filters.page))
+    history = history_of(request)
+    if filters.run:
+        history.request(filters.run)  # A run that is not there is refused, not listed as empty.
+    return record(history.page(filters.selection, filters.order, filters.page))
 
 
 @router.get("/periods/{number}", response_model=Saved, responses=_MISSING)

@@ -12,14 +12,22 @@ function light(link) {
   let [top, bottom] = span(lines);
   if (bottom - top > papers.clientHeight * 0.85) [top, bottom] = span([lines[0]]);
   papers.scrollTop += (top + bottom) / 2 - edges(papers).top - papers.clientHeight / 2;
-  document.getElementById("lit").textContent = `${link.title}: ${lines[0].closest("div").lastChild.textContent}`;
+  // A wide table moves sideways as well, to the figure that was chosen if its row holds it.
+  const digits = (element) => element.textContent.replace(/\.0+\b|[^\w]/g, "");
+  const cell = [...(lines[0].cells ?? [])].findLast((each) => digits(each) === digits(link));
+  papers.scrollLeft = 0;
+  if (cell) papers.scrollLeft = edges(cell).right + 16 - edges(papers).right;
+  document.getElementById("lit").textContent = `${link.title}: ${lines[0].closest("tr, div").innerText}`;
 }
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-lines]");
   if (link) {
     event.preventDefault();
+    source.classList.add("open"); // On a narrow screen it rises over the foot of the page.
     light(link);
+  } else if (event.target.closest(".close")) {
+    source.classList.remove("open");
   } else if (event.target.closest("a[data-back]") && history.length > 1) {
     event.preventDefault();
     history.back();
@@ -31,6 +39,8 @@ const setBusy = (scope, busy) => scope.querySelectorAll("button").forEach((butto
 document.addEventListener("submit", (event) => event.target.method === "post" && setBusy(event.target, true));
 window.addEventListener("pageshow", () => setBusy(document, false));
 
+document.addEventListener("htmx:sendError", () => document.getElementById("stopped")?.removeAttribute("hidden"));
+
 // The source ends where the window does, even before the page is scrolled, so that a lit line is never below the fold.
 const source = document.querySelector(".source");
 if (source) {
@@ -39,8 +49,9 @@ if (source) {
   fit();
 }
 
-const named = document.getElementById(location.hash.slice(1))?.querySelector("a[data-lines]");
-const first = named ?? document.querySelector(".item a[data-lines]");
+const named = document.getElementById(location.hash.slice(1));
+if (named?.matches("details")) named.open = true;
+const first = named?.querySelector("a[data-lines]") ?? document.querySelector(".item a[data-lines]");
 if (first) light(first);
 
 async function filesIn(entry) {
@@ -58,19 +69,30 @@ async function filesIn(entry) {
 
 for (const zone of document.querySelectorAll(".drop")) {
   const inputs = [...zone.querySelectorAll("input")];
+  const clear = zone.querySelector(".clear");
   const list = () => {
     const names = inputs.flatMap((input) => [...input.files]).map((file) => file.webkitRelativePath || file.name);
     const more = names.length > 6 ? ` and ${names.length - 6} more` : "";
     zone.querySelector(".chosen").textContent = names.slice(0, 6).join(", ") + more;
+    clear.hidden = !names.length;
   };
+  clear.addEventListener("click", () => {
+    for (const input of inputs) input.value = "";
+    inputs[0].focus();
+    list();
+  });
   zone.addEventListener("change", list);
   window.addEventListener("pageshow", list);
-  zone.addEventListener("dragleave", () => zone.classList.remove("over"));
-  zone.addEventListener("dragover", (event) => {
+  // The whole page takes a drop, since a browser answers a near miss by opening the file. A file field keeps its own.
+  const ours = (event) => event.dataTransfer.types.includes("Files") && !event.target.matches("input[type=file]");
+  document.addEventListener("dragleave", () => zone.classList.remove("over"));
+  document.addEventListener("dragover", (event) => {
+    if (!ours(event)) return;
     event.preventDefault();
     zone.classList.add("over");
   });
-  zone.addEventListener("drop", async (event) => {
+  document.addEventListener("drop", async (event) => {
+    if (!ours(event)) return;
     event.preventDefault();
     zone.classList.remove("over");
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");

@@ -44,8 +44,14 @@ def upgrade() -> None:
         sa.Column("period", sa.Integer, sa.ForeignKey("periods.id"), nullable=False),
         *_text("decision"),
     )
-    for change in ("update", "delete"):
-        op.execute(
-            f"CREATE TRIGGER decisions_refuse_{change} BEFORE {change} ON decisions "
-            "BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END"
-        )
+    op.create_table(
+        "withdrawals",
+        sa.Column("period", sa.Integer, sa.ForeignKey("periods.id"), primary_key=True),
+        *_text("withdrawn_at", "reason"),
+    )
+    for table in ("decisions", "withdrawals"):
+        for change in ("update", "delete"):
+            op.execute(
+                f"CREATE TRIGGER {table}_refuse_{change} BEFORE {change} ON {table} "
+                f"BEGIN SELECT RAISE(ABORT, '{table} are append-only'); END"
+            )
