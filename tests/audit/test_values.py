@@ -389,3 +389,7 @@ def test_a_figure_after_by_is_a_change_whatever_the_metric_ends_in(metric):
 def test_it_is_not_the_subject_that_the_sentence_goes_on_to_name():
     text = "Oak did better than Elm. Its revenue was $41,250.00, compared with $52,640.18 for Elm."
     assert found(audited(text, OAK).violations) == ["$41,250.00", "$52,640.18"]
+
+
+def test_a_whole_number_with_a_unit_is_no_mere_count():
+    assert found(audited("## Oak\n\n- Latency: 12 ms", figures(("Oak", "latency", "27.4"))).violations) == ["12"]

@@ -18,6 +18,8 @@ ONLY_SUBJECT = "the only one"
 WHOLE = "the whole"
 # After one of these, brackets make an aside. After a verb, a colon or nothing, they make the figure negative.
 _HOSTS = (*NAMES, "unknown", "figure", "time", "measure", "filler", "calendar", "holder", "unit")
+# Units that only a metric's value has, unlike days or times.
+_MEASURES = ("ms", "milliseconds", "kb", "mb", "gb", "mib", "gib", "fte", "ftes")
 
 
 class Setting(NamedTuple):
@@ -179,7 +181,9 @@ def _is_doubtful(spot: Spot) -> bool:
     is_one_dealing = (
         spot.before.has("metric") and spot.after.word in ("for", "on", "to") and target.has("unknown", "speaker")
     )
-    is_count = spot.quantity.is_whole_and_bare and not at(spot.tokens, spot.last + 1).has(*BREAKS, "owner")
+    following = at(spot.tokens, spot.last + 1)
+    is_measured = following.word in _MEASURES and spot.after.has(*BREAKS, "owner")
+    is_count = spot.quantity.is_whole_and_bare and not following.has(*BREAKS, "owner") and not is_measured
     # "Revenue of $400 was booked late" speaks of some revenue.
     is_some = (
         spot.quantity.unit == "money"

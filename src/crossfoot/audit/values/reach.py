@@ -133,7 +133,9 @@ def _spreads(spot: Spot, index: int, leaning: bool) -> bool:
     fronted = skip(tokens, index - 1, -1, "article", "preposition", "calendar", "count") < spot.clause_start
     end, figure = seek(tokens, index, 1, *BREAKS), seek(tokens, index, 1, "figure")
     if cue.has("modal"):
-        return leaning or (fronted and not cue.has("verb") and figure > end)
+        # "We expect the new data, with more speakers, to bring it to 0.9"
+        resumes = at(tokens, spot.opening).word == "to" and at(tokens, spot.opening - 1).word == ","
+        return leaning or resumes or (fronted and not cue.has("verb") and figure > end)
     if cue.has("opening") or (cue.has("basis") and not fronted):
         return False
     if leaning and figure < spot.first:
