@@ -393,3 +393,20 @@ def test_it_is_not_the_subject_that_the_sentence_goes_on_to_name():
 
 def test_a_whole_number_with_a_unit_is_no_mere_count():
     assert found(audited("## Oak\n\n- Latency: 12 ms", figures(("Oak", "latency", "27.4"))).violations) == ["12"]
+
+
+def test_a_score_may_name_what_it_counts():
+    true = figures(("Oak", "output", "61400"), ("Elm", "output", "57950"))
+    report = audited("Oak beat Elm on output, 61,400 units to 57,950.", true)
+    assert (found(report.violations), found(report.matches)) == ([], ["61,400", "57,950"])
+
+
+def test_the_rounded_figure_at_the_wrong_scale_is_a_slip():
+    text = "A bequest helped Oak add $264,000 to its net assets, bringing them to $1.53 billion."
+    assert found(audited(text, figures(("Oak", "net assets", "1531000"))).violations) == ["$1.53 billion"]
+
+
+def test_a_name_in_passing_does_not_excuse_its_figure_under_it():
+    assert found(audited("Oak was quiet. It lent Elm a van. Its revenue was $41,250.00.", OAK).violations) == [
+        "$41,250.00"
+    ]

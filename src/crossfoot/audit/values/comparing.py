@@ -1,7 +1,7 @@
 """Whether a figure, as it is shown, is a true value."""
 
 from bisect import bisect_left, bisect_right
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import cached_property
 
 from crossfoot.audit.values.claims import Claim
@@ -57,7 +57,7 @@ class Comparer:
     def is_a_slip(self, claim: Claim, binding: Binding) -> bool:
         """Whether it is the true value mistyped, has its digits at another scale or sign, or is another subject's."""
         digits = claim.quantity.shown.normalize().as_tuple().digits
-        is_rescaled = digits == binding.value.normalize().as_tuple().digits
+        is_rescaled = digits == Context(len(digits)).normalize(binding.value).as_tuple().digits
         if len(digits) > _TELLING_DIGITS and (is_rescaled or self.is_mistyped(claim, binding)):
             return True
         return any(other.metric == binding.metric for other in self._owners(claim, binding))

@@ -114,6 +114,12 @@ def _role(tokens: list[Token], cell: bool, has_subject: bool) -> str | None:
     return None
 
 
+def _is_about_a_stranger(tokens: list[Token]) -> bool:
+    """ "Maple is new" is, but "Occupancy was 91%" only names a metric that we do not know."""
+    is_a_measure = at(tokens, 1).has("link") and at(tokens, skip(tokens, 2, 1, "hedge", "filler")).quantity
+    return at(tokens, 0).has("stranger") and at(tokens, 1).has("verb") and not is_a_measure
+
+
 def _opens_a_clause(tokens: list[Token], index: int) -> bool:
     return at(tokens, skip(tokens, index - 1, -1, "article")).word == "," and at(tokens, index + 1).has("verb")
 
@@ -146,8 +152,11 @@ class Topic:
                 metrics.append(token)
             elif token.keys:
                 self.qualifiers["slice" if "slice" in token.tags else "period"] = token
+        # "It lent Elm $50" does not make Elm what the next "it" may mean.
+        is_in_passing = self.fresh and at(tokens, 0).has("pronoun")
         self._follow_subject(tokens, places)
-        if len(members) > 1 or (members and not any(token.keys in members for token in self.mentioned)):
+        is_new = members and not is_in_passing and not any(token.keys in members for token in self.mentioned)
+        if len(members) > 1 or is_new:
             self.mentioned = list(members.values())
         self.seen.update(members)
         self.metric = as_list(metrics) if metrics else self.metric
@@ -164,7 +173,7 @@ class Topic:
                 [index for index in known if _opens_a_clause(tokens, index)] if tokens[0].has("preposition") else []
             )
             self.subject, self.fresh, self.strayed = tokens[known[-1] if turns else (acting or known)[0]], True, False
-        elif not known and (main or (at(tokens, 0).has("stranger") and at(tokens, 1).has("verb"))):
+        elif not known and (main or _is_about_a_stranger(tokens)):
             self.strayed = True
             # "Store: Maple" is a label, and outlasts its line.
             self.subject = None if main and at(tokens, main[0] - 1).word == ":" else self.subject

@@ -71,8 +71,8 @@ def role_from_lead(spot: Spot) -> str | None:
         if found and not (found == reasons.EARLIER and has_arrived) and _reaches(spot, index, leaning):
             return found
         verb_seen = verb_seen or token.has("verb", "move")
-    opens_with_before = at(tokens, spot.clause_start).word == "before" and spot.opening > spot.clause_start
-    return reasons.EARLIER if opens_with_before and not holds(tokens[: spot.opening], "figure") else None
+    moves_on = holds(tokens[: spot.opening], "figure") and holds(tokens[spot.opening : spot.first], "verb", "move")
+    return reasons.EARLIER if at(tokens, spot.clause_start).word == "before" and not moves_on else None
 
 
 def _temporal(spot: Spot, index: int) -> str | None:

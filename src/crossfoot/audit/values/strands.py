@@ -112,6 +112,8 @@ def spots(tokens: list[Token], start: int) -> Iterator[Spot]:
 
 def _next_in_run(tokens: list[Token], index: int) -> int | None:
     joint = skip(tokens, index + 1, 1, "unit")
+    # "400 units to 350"
+    joint += at(tokens, joint).has("holder") and at(tokens, joint + 1).word == "to"
     following = joint + 1 if at(tokens, joint).word in ("/", "to", "→") else skip(tokens, joint, 1, "joiner", "versus")
     if following == joint:
         return None
