@@ -163,3 +163,12 @@ def test_the_demo_opens_filled(page, section, shown):
     page.get_by_role("link", name=section).click()
     page.locator(".plain-list a").last.click()
     expect(page.locator("main")).to_contain_text(shown)
+
+
+def test_a_progress_bar_says_so_when_the_board_stops_answering(board):
+    browser, address = board
+    with browser.new_page(base_url=address) as page:
+        page.route("**/progress", lambda route: route.abort())
+        page.goto("/evaluation")
+        page.get_by_role("button", name="Run the arms").click()
+        expect(page.get_by_text("The board has stopped answering")).to_be_visible()

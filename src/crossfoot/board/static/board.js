@@ -39,7 +39,7 @@ const setBusy = (scope, busy) => scope.querySelectorAll("button").forEach((butto
 document.addEventListener("submit", (event) => event.target.method === "post" && setBusy(event.target, true));
 window.addEventListener("pageshow", () => setBusy(document, false));
 
-document.addEventListener("htmx:sendError", () => document.getElementById("stopped")?.removeAttribute("hidden"));
+document.addEventListener("htmx:error", () => document.getElementById("stopped")?.removeAttribute("hidden"));
 
 // The source ends where the window does, even before the page is scrolled, so that a lit line is never below the fold.
 const source = document.querySelector(".source");
