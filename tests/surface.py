@@ -11,9 +11,14 @@ import typer
 from crossfoot.agent.tools import Tools
 from crossfoot.board.app import create_app
 from crossfoot.cli.app import app
+from crossfoot.history.comparing import Comparison
+from crossfoot.history.portfolio import Page
+from crossfoot.history.records import RunSummary
 
 PINNED = Path(__file__).with_name("surface.txt")
 PACKAGES = ("", ".fund", ".fund.documents", ".bank", ".settlement", ".audit", ".history", ".evals")
+# Records that a command or a route prints, and that no package exports.
+PRINTED = (RunSummary, Comparison, Page)
 
 
 def commands(group=None, prefix=""):
@@ -59,7 +64,7 @@ def routes():
 
 
 def surface():
-    lines = {*exports(), *routes()}
+    lines = {*exports(), *routes(), *keys(tuple[PRINTED], set())}
     for command, flags in commands().items():
         lines |= {f"command {command}", *(f"flag {command} {flag}" for flag in flags)}
     for name, tool in inspect.getmembers(Tools, inspect.isfunction):

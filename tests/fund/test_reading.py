@@ -257,3 +257,12 @@ def test_an_eligible_category_that_runs_into_its_payee_is_not_called_ineligible(
 def test_an_amount_marked_cr_is_told_to_take_a_sign(period):
     [problem] = refused(period(spend=NO_SPEND + "A-1,2026-06-01,media placement,Acme,400.00 CR\n")).problems
     assert "minus sign" in problem.remedy
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"", "empty"), (b"%PDF-1.7\n", "a PDF"), (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or locked Office file")],
+)
+def test_a_file_of_another_kind_is_named_as_such(tmp_path, data, cause):
+    (tmp_path / "q.xlsx").write_bytes(data)
+    assert cause in refused(tmp_path / "q.xlsx").error

@@ -22,7 +22,6 @@ _CONTEXT_CHARS = 60
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _EXEMPTION = re.compile(r"crossfoot: ?ignore\b", re.IGNORECASE)
 _COMMENT_MARKS = " \t<!->#[]()/"
-_OTHER_FORMATS = {b"%PDF": "a PDF", b"{\\rtf": "an RTF file", b"\xd0\xcf\x11\xe0": "an old or locked Office file"}
 SAVE_AS = "Save it as a .docx without a password, as Markdown or as plain text."
 EXEMPT = "on an exempt line"
 
@@ -83,9 +82,7 @@ def read_document(source: Source) -> Document:
     if isinstance(source, Document):
         return source
     file = source if isinstance(source, File) else read_file(source, DOCUMENT_BYTES_MAX)
-    for signature, kind in _OTHER_FORMATS.items():
-        if file.data.startswith(signature):
-            raise InputError(Problem(f"This is {kind}, which cannot be audited.", file.name, remedy=SAVE_AS))
+    file.refuse_other_formats(SAVE_AS)
     if file.is_zip:
         from crossfoot.audit.word import read_word
 

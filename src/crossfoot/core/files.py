@@ -17,6 +17,7 @@ StrPath = str | Path
 
 # What spreadsheets and banks write. Offered every code page, chardet reads a lone cp1252 "£" as Polish.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
+_OTHER_FORMATS = {b"%PDF": "a PDF", b"{\\rtf": "an RTF file", b"\xd0\xcf\x11\xe0": "an old or locked Office file"}
 
 
 def detect_encoding(data: bytes) -> str:
@@ -41,11 +42,17 @@ class File:
     def is_zip(self) -> bool:
         return self.data.startswith(b"PK\x03\x04")
 
+    def refuse_other_formats(self, remedy: str) -> None:
+        for signature, kind in _OTHER_FORMATS.items():
+            if self.data.startswith(signature):
+                raise InputError(Problem(f"This is {kind}, which is not read.", self.name, remedy=remedy))
+
     def text(self) -> str:
+        remedy = "Save it as plain text or CSV (UTF-8), or as an .xlsx workbook without a password."
+        self.refuse_other_formats(remedy)
         try:
             return self.data.decode(detect_encoding(self.data))
         except UnicodeError:
-            remedy = "Save it as plain text or CSV (UTF-8), or as an .xlsx workbook without a password."
             raise InputError(Problem("This is not a text file.", self.name, remedy=remedy)) from None
 
     def lines(self) -> Iterator[Evidence]:

@@ -44,7 +44,7 @@ def read_workbook(file: File) -> list[Sheet]:
     except InputError:
         raise
     except Exception as error:  # openpyxl raises whatever its parsers do on a damaged file.
-        remedy = "Open it in a spreadsheet and save it as an .xlsx workbook."
+        remedy = "Open it in a spreadsheet and save it as an .xlsx workbook. If it is a zip archive, unpack it."
         raise InputError(Problem("This is not a readable .xlsx workbook.", file.name, remedy=remedy)) from error
 
 
@@ -91,7 +91,7 @@ def _rows(file: str, tab: Any, formula_tab: Any) -> Iterator[Row]:
         count, cell_count = count + bool(cells), cell_count + max(len(row), len(cells))
         check_size(file, count, len(cells), cell_count + number)
         if cells:
-            span = f"{tab.title}!A{number}:{get_column_letter(len(cells))}{number}"
+            span = f"{tab.title}!A{number}" + (f":{get_column_letter(len(cells))}{number}" if len(cells) > 1 else "")
             yield Row(tuple(cells), Evidence(file, number, " | ".join(cells).strip(" |"), cell=span))
 
 

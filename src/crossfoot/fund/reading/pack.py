@@ -40,7 +40,8 @@ def read_pack(file: File) -> Papers:
     panels = _split_panels(file)
     if len(panels) == 1:
         remedy = "Give a pack, an .xlsx workbook, or the folder that holds the charter, stores and spend tables."
-        raise InputError(Problem("This is not a fund pack: it has none of the panels.", file.name, remedy=remedy))
+        message = "This is not a fund pack: it has none of the panels." if panels["title"] else "The file is empty."
+        raise InputError(Problem(message, file.name, remedy=remedy))
     for panel, names in PANELS.synonyms.items():
         if panel not in panels:
             papers.lacks(f"The {names[0].upper()} panel is missing.", "A pack has six panels, each under its heading.")
