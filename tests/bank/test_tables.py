@@ -205,3 +205,55 @@ def test_a_formula_that_was_never_calculated_is_refused(tmp_path):
     book.save(tmp_path / "s.xlsx")
     with pytest.raises(InputError, match="no saved result"):
         bank.read(tmp_path / "s.xlsx")
+
+
+NOT_ENTRIES = {
+    "a treasury export's summaries": (
+        "As of Date,Data Type,Description,Amount\n06/15/2026,Summary,Total Credits,12.00\n"
+        "06/15/2026,Detail Credits,ACH,12.00\n06/16/2026,Detail Debits,Fee,9.50\n"
+    ),
+    "balances with a flag": (
+        "Buchungstag;Verwendungszweck;Umsatz;\n15.06.2026;Zahlung;12,00;H\n16.06.2026;Entgelt;9,50;S\n"
+        "01.06.2026;Anfangssaldo;1,00;H\n30.06.2026;Endsaldo;3,50;H\n"
+    ),
+    "pending, with its date": (
+        "Date,Description,Amount\nPENDING - 06/23/2026,Card,-4\n2026-06-15,ACH,12\n2026-06-16,Fee,-9.5\n"
+    ),
+    "the new balance, and the shop of that name": (
+        "Date,Description,Amount\n2026-06-15,ACH,12\n2026-06-16,NEW BALANCE,-9.5\n2026-06-30,New balance,2.50\n"
+    ),
+    "an overdrawn balance": (
+        "Date,Description,Amount,Balance\n2026-06-15,ACH,12.00,5.00\n2026-06-16,Fee,-9.50,4.50 OD\n"
+    ),
+    "a running sum's binary noise": (
+        "Date,Description,Amount,Balance\n2026-06-15,ACH,12,12.1000000000058\n2026-06-16,Fee,-9.5,2.59999999999418\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NOT_ENTRIES)
+def test_only_the_entries_count(read, name):
+    result = read(NOT_ENTRIES[name])
+    assert (amounts(result), result.warnings) == (["12.00", "-9.50"], ())
+
+
+def test_dated_balances_above_a_table_give_its_days(read):
+    titles = "Beginning balance as of 06/01/2026,,1.00\nEnding balance as of 06/30/2026,,13.00\n"
+    [account] = read(f"{titles}Date,Description,Amount\n06/15/2026,ACH,12.00\n").accounts
+    assert (account.start, account.end) == (date(2026, 6, 1), date(2026, 6, 30))
+
+
+def test_a_heading_can_spell_out_euros(read):
+    assert read("Date;Libellé;Débit euros;Crédit euros\n22/06/2026;VIR;;25,00\n").currency == "EUR"
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused(read):
+    table = "Date,Description,Amount\n{},ACH,5\n15/06/2026,Fee,-7\n"
+    assert [entry.date.day for entry in read(table.format("2026-06-03")).entries] == [3, 15]
+    with pytest.raises(InputError, match="seem to be swapped"):
+        read(table.format("2026-03-06"))
+
+
+def test_unsigned_amounts_are_said_to_be_taken_as_money_in(read):
+    result = read("Date,Description,Amount\n2026-06-15,Harlow,12\n2026-06-16,Lantern,9\n", currency="USD")
+    assert ["taken as money in" in note for note in result.notes] == [True]

@@ -25,7 +25,7 @@ _TITLE_ROWS_MAX = 50
 _SAMPLE_ROWS = 200
 _FIGURE_COLUMNS_MAX = 8
 _UNIT = re.compile(r"\s+(?:in |en )?[A-Z]{3}$|\s+euros?$")
-_SIGN_WORD = re.compile(r"(?i:(cr|dr|db)\.? ?)?(.*?\d.*?)(?: ?((?i:cr|dr|db)|[CDSH])\.?)?")
+_SIGN_WORD = re.compile(r"(?i:(cr|dr|db)\.? ?)?(.*?\d.*?)(?: ?((?i:cr|dr|db|od)|[CDSH])\.?)?")
 _TIMESTAMP = re.compile(r"20\d{6}[0-2]\d[0-5]\d[0-5]\d(?:\.\d+)?(?:\[.*\])?")
 _ASK = "Add a heading row such as Date,Description,Amount, or give 'crossfoot bank read' --columns date,text,amount."
 

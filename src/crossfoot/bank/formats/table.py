@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from decimal import Decimal
 
 from crossfoot.bank import words
 from crossfoot.bank.formats.balances import check_running
@@ -21,6 +22,7 @@ from crossfoot.tables.numbers import Mark, currencies_named, decimal_mark, read_
 from crossfoot.tables.sheets import Row, read_sheets
 
 _PLAIN = re.compile(r"-?[0-9]{1,15}\.[0-9][0-9]")
+_FLOAT_NOISE = re.compile(r"-?[0-9]{1,12}\.[0-9][0-9](?:0{5}|9{5})[0-9]{1,15}")  # As a column of running sums gathers.
 _BALANCE_WORD = re.compile(r"\b(?:balance|saldo|solde|kontostand|forward)\b", re.IGNORECASE)
 _SECTION = re.compile(r'[",;\s]*(pending|posted) transactions[",;:\s]*$', re.IGNORECASE)
 _UNBOOKED = frozenset(map(fold, words.listed("unbooked")))
@@ -100,9 +102,32 @@ class _Table:
             except BadValue as error:
                 problems.add(row.evidence, error)
         problems.refuse()
+        self._refuse_half_converted_dates()
         self._turn_reversed_debits()
         self._statement.entries += self._entries
         self._check()
+        unsigned = self._at("amount") is not None and self._at("direction") is None and len(self._entries) > 1
+        proved = self._at("balance") is not None and not self._statement.warnings
+        if unsigned and not proved and all(entry.cents >= 0 for entry in self._entries):
+            self._note(None, "No amount is negative and no column gives a direction, so all are taken as money in.")
+        for entry in self._entries if self._statement.format == "xlsx" else ():
+            if not entry.cents:
+                message = "The amount is zero. If it is a formula, open the workbook, let it calculate, and save it."
+                self._statement.notes.append(Problem.at(entry.evidence, message))
+
+    def _refuse_half_converted_dates(self) -> None:
+        """A spreadsheet of the other date order reads 03/06 the wrong way round, and leaves 15/06 as text."""
+        converted = [day for text, day in self._dates.items() if text.startswith(day.isoformat())]
+        typed = [day for text, day in self._dates.items() if not text.startswith(day.isoformat())]
+        if not (converted and typed and all(d.day <= 12 for d in converted) and all(d.day > 12 for d in typed)):
+            return
+        swapped = [*typed, *(date(day.year, day.day, day.month) for day in converted)]
+        if max(swapped) - min(swapped) < max(self._dates.values()) - min(self._dates.values()):
+            entry = next((e for e in self._entries if e.date in converted and e.date.day != e.date.month), None)
+            message = "Only the dates up to the 12th are stored as dates, and their day and month seem to be swapped."
+            remedy = "Use the bank's own file, before a spreadsheet has opened it."
+            if entry:
+                raise InputError(Problem.at(entry.evidence, message, remedy=remedy))
 
     def _turn_reversed_debits(self) -> None:
         """A debit signed unlike the column's others is money in only where the running balance proves it."""
@@ -129,11 +154,13 @@ class _Table:
         status = row.cell(self._at("status"))
         text = joined(*map(row.cell, self._layout.texts))
         dated = written in self._dates or is_date(written)
-        label = label_of(text) if dated else next(filter(None, map(label_of, row.cells)), None)
+        label = self._label(row, text) if dated else next(filter(None, map(label_of, row.cells)), None)
         if not dated and (section := _SECTION.match(row.evidence.text)):
             self._pending = section[1].casefold() == "pending"
-        elif self._pending or (status and fold(status) in _UNBOOKED) or written.casefold() in _UNBOOKED:
+        elif self._pending or (status and fold(status) in _UNBOOKED) or self._is_unbooked_date(written):
             self._note(row, "This row is not booked, and is not counted.")
+        elif row.cell(self._at("direction")).casefold() == "summary":
+            self._note(row, "This row is a summary, and is not an entry.")
         elif label == "totals" and not dated:
             self._check_total(row)
         elif label and label in self._controls:
@@ -144,6 +171,18 @@ class _Table:
             raise BadValue("The row has more cells than there are headings.", "Put quotes round a value with a comma.")
         else:
             self._entries.append(self._entry(row, self._date(written), text))
+
+    def _label(self, row: Row, text: str) -> str | None:
+        """A dated row states a balance if its text, but for a flag, says so. In mid-table, NEW BALANCE sells shoes."""
+        if (flag := self._at("direction")) is not None:
+            text = joined(*(row.cell(column) for column in self._layout.texts if column != flag))
+        label = label_of(text)
+        if label and fold(text) == "newbalance" and any(map(row.cell, self._money)):
+            return label if row is self._layout.rows[0] or row is self._layout.rows[-1] else None
+        return label
+
+    def _is_unbooked_date(self, written: str) -> bool:
+        return written not in self._dates and fold(written.partition(" - ")[0]) in _UNBOOKED
 
     def _entry(self, row: Row, day: date, text: str) -> Entry:
         currency = row.cell(self._at("currency")).upper() or self._currency
@@ -174,7 +213,7 @@ class _Table:
     def _cents(self, text: str, currency: str) -> int:
         if self._mark != "," and _PLAIN.fullmatch(text) and minor_units(currency) == 2:
             return int(text.replace(".", ""))
-        digits, sign = split_sign(text)
+        digits, sign = split_sign(f"{Decimal(text):.2f}" if _FLOAT_NOISE.fullmatch(text) else text)
         try:
             cents = read_cents(digits, self._mark, currency)
         except BadValue as error:
@@ -222,6 +261,7 @@ class _Table:
         if balance := row.cell(self._at("balance")):
             self._controls[label].append((self._cents(balance, self._currency), row.evidence))
         elif any(row.cell(column) for column in self._money):
+            self._note(row, "This row is taken as a balance, and not as an entry.")
             self._controls[label].append((self._amount(row, self._currency), row.evidence))
 
     def _check_total(self, row: Row) -> None:

@@ -17,7 +17,9 @@ from crossfoot.tables.numbers import currencies_named
 _LABELS = {fold(label): name for name in ("opening", "closing", "totals") for label in words.listed(name)}
 _STARTS = tuple({label[:3] for label in _LABELS})
 _ENDS = {fold(label): name for name in ("period_start", "period_end") for label in words.listed(name)}
+_BALANCE_ENDS: dict[str | None, str] = {"opening": "period_start", "closing": "period_end"}
 _LABEL_TAIL = re.compile(rf"(?:\b(?:as of|as at|at|on|am|au) )?(?:{DATE_PATTERN})|\(.*\)", re.IGNORECASE)
+_EUROS = re.compile(r"\beuros?\b", re.IGNORECASE)
 _UNIT = re.compile(r"\b[A-Z]{3}\b|[$€£¥₹]")
 
 
@@ -41,7 +43,7 @@ def read_titles(layout: Layout, order: DateOrder | None) -> Titles:
     titles = Titles()
     if layout.header:
         headings = (layout.header.cell(layout.columns.get(name)) for name in (*MONEY, "balance"))
-        titles.currencies += _currencies(" ".join(h for h in headings if not h.isalpha()))
+        titles.currencies += _currencies(_EUROS.sub("EUR", " ".join(h for h in headings if not h.isalpha())))
     ends: dict[str, date] = {}
     for row in layout.titles:
         cells = [cell for cell in row.cells if cell]
@@ -58,9 +60,9 @@ def read_titles(layout: Layout, order: DateOrder | None) -> Titles:
             days = [read_date(text, order) for text in find_dates(row.evidence.text[:500])]
             if len(days) > 1 and not titles.period:
                 titles.period = days[0], days[1]
-            elif days and fold(label) in _ENDS:
-                ends[_ENDS[fold(label)]] = days[0]
-    if len(ends) == 2:
+            elif days and (end := _ENDS.get(fold(label)) or _BALANCE_ENDS.get(kind)):
+                ends.setdefault(end, days[0])
+    if len(ends) == 2 and not titles.period:
         titles.period = ends["period_start"], ends["period_end"]
     return titles
 
