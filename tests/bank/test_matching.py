@@ -183,6 +183,16 @@ CASES = {
         [(on, row.store, 50_000) for on in ("05-12", "08-12") for row in FLAT[:2]] + [("06-12", B, 50_000)],
         [MISSING, BANKED],
     ),
+    "equal fees, a nameless return, and another's nameless fee after it": (
+        FLAT[:2],
+        [*((on, s, 50_000) for on, s in (("06-12", A), ("06-15", B), ("06-24", "DEPOSIT"))), ("06-16", "NSF", -50_000)],
+        [UNDECIDED] * 2,
+    ),
+    "a nameless fee, where the franchisee's others name it and another's is missing": (
+        [*(Row(store, "Harlow Foods", 50_000) for store in (A, B, C)), Row("STR-9", "Okafor Group", 50_000, "06-01")],
+        [("06-12", A, 50_000), ("06-12", B, 50_000), ("06-12", "DEPOSIT", 50_000)],
+        [BANKED, BANKED, UNDECIDED, MISSING],
+    ),
 }
 
 
@@ -192,6 +202,48 @@ def test_what_the_statement_proves(tmp_path, name):
     found, _ = proved(tmp_path, rows, lines, shown=("04-01", "08-31"))
     wanted = [("banked", row.cents) if each == BANKED else each for row, each in zip(rows, expected, strict=True)]
     assert [found[row.store] for row in rows] == wanted
+
+
+EARLY = Row(A, "Harlow Foods", 120_000, "06-03")
+LATE = [Row(A, "Harlow Foods", 120_000, "06-29"), Row(C, "Harlow Foods", 30_000, "06-29")]
+NEXT_MONTH = {
+    "an early payer's next payment is no part of this one": ([EARLY], [("07-06", A, 110_000)], 77_000, MISSING),
+    "a fee that is paid next month only": ([EARLY], [("07-03", A, 120_000)], 90_050, MISSING),
+    "a late payment, where amounts vary": ([EARLY], [("07-03", A, 120_000)], 77_000, ("banked", 120_000)),
+    "last month's payment is no part of this one": (
+        LATE[:1],
+        [("06-02", A, 10_000), ("06-30", A, 70_000)],
+        77_000,
+        partly(70_000),
+    ),
+    "sisters' late payment": (
+        LATE,
+        [("07-27", "HARLOW FOODS", 150_000), ("07-29", "HARLOW FOODS", 140_000)],
+        77_000,
+        ("banked", 120_000),
+    ),
+    "sisters' retry": (
+        LATE,
+        [("07-02", "HARLOW FOODS", 150_000), ("07-07", "RETURN", -150_000), ("07-24", "HARLOW FOODS", 150_000)],
+        77_000,
+        ("banked", 120_000),
+    ),
+    "an undated part payment, and the next month's": (
+        [Row(A, "Harlow Foods", 120_000, "")],
+        [("06-08", A, 70_000), ("07-07", A, 110_000)],
+        77_000,
+        UNDECIDED,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NEXT_MONTH)
+def test_a_month_whose_statement_runs_through_the_next(tmp_path, name):
+    rows, lines, okafor_in_july, expected = NEXT_MONTH[name]
+    rows = [*rows, Row(B, "Okafor Group", 90_050, "06-22")]
+    lines = [*lines, ("06-22", B, 90_050), ("07-22", B, okafor_in_july)]
+    found, _ = proved(tmp_path, rows, lines, period=("06-01", "06-30"), shown=("06-01", "07-31"))
+    assert (found[A], found[B]) == (expected, ("banked", 90_050))
 
 
 @pytest.mark.parametrize(
@@ -249,6 +301,17 @@ def test_returns_booked_in_one_sum_are_raised(tmp_path):
     lines = [("06-12", A, 120_000), ("06-12", B, 90_050), ("06-16", "ACH RETURNS", -210_050)]
     _, proof = proved(tmp_path, [HARLOW, OKAFOR], lines)
     assert [doubt.kind for doubt in proof.doubts] == ["return_unexplained"]
+
+
+@pytest.mark.parametrize(("cents", "raised"), [(-1_500, []), (-121_500, ["return_unexplained"])])
+def test_a_return_booked_with_its_fee_is_raised(tmp_path, cents, raised):
+    _, proof = proved(tmp_path, [HARLOW], [("06-12", A, 120_000), ("06-16", "RETURNED ITEM FEE", cents)])
+    assert [doubt.kind for doubt in proof.doubts] == raised
+
+
+@pytest.mark.parametrize("text", ["UNPD D/D", "ARUDD", "DEPOSIT ADJUSTMENT"])
+def test_returns_as_other_banks_word_them(tmp_path, text):
+    assert proved(tmp_path, [HARLOW], [("06-12", A, 120_000), ("06-16", text, -120_000)])[0][A] == MISSING
 
 
 def test_what_is_unmatched_is_listed_on_both_sides(tmp_path):

@@ -151,3 +151,44 @@ def test_each_payment_of_a_batch_has_its_own_amount(tmp_path):
     one = period(tmp_path / "p", [HARLOW, Row(B, "Okafor Group", 50_000), Row("STR-3", "Vesper Kitchens", 100_000)])
     found = outcomes(one, prove([one], [statement])[0])
     assert list(found.values()) == [("banked", 50_000), ("not_banked", 0), ("partly_banked", 50_000)]
+
+
+@pytest.mark.parametrize(("other_day", "status"), [(7_00, "not_banked"), (9_00, "banked")])
+def test_two_funds_share_a_line_only_if_their_statements_are_of_one_account(tmp_path, other_day, status):
+    periods = []
+    for name, cents, start in (("north", 7_00, "05-01"), ("south", other_day, "05-02")):
+        folder = write_period(tmp_path / name, [HARLOW], fund=name)
+        lines = [("06-10", "FEE", -100), ("06-11", "INTEREST", cents), ("06-12", "DEPOSIT", 50_000)]
+        write_statement(folder / "bank.csv", lines, start)
+        periods.append(read_period(folder, None))
+    assert [each.receipts["1"].status for each in prove(periods, [])] == ["banked", status]
+
+
+@pytest.mark.parametrize("rows", [[HARLOW], [Row(A, "Harlow Foods", 20_000), Row(B, "Okafor Group", 30_000)]])
+def test_a_late_nameless_credit_that_fills_a_gap_is_shown_for_review(tmp_path, rows):
+    folder = write_period(tmp_path / "p", [*rows, Row("STR-3", "Vesper Kitchens", 700)])
+    statement = write_statement(tmp_path / "s.csv", [("06-24", "DEPOSIT", 50_000)])
+    [result] = fund.check(folder, bank=statement)
+    assert (result.contribution_shortfall_cents, result.finding) == (50_700, "unbanked_remittance")
+    reviews = [(item.kind, [line.amount_cents for line in item.candidates]) for item in result.needs_review]
+    assert reviews == [("bank_late_credit", [50_000])] * len(rows)
+    decided = {("p", result.needs_review[0].candidates[0].id): A}
+    assert prove([read_period(folder, None)], [statement], credits=decided)[0].receipts["1"].status == "banked"
+
+
+def test_one_period_of_a_year_lists_only_its_own_unmatched_lines():
+    [result] = fund.check(ROOT / "examples" / "year" / "P10")
+    assert [line.text for line in result.bank_unmatched.credits + result.bank_unmatched.debits] == ["INTEREST PAID"]
+    assert sum("periods that were not checked" in each for each in result.assumptions) == 1
+
+
+def test_a_few_lines_outside_the_period_are_listed(tmp_path):
+    _, proof = proved(tmp_path, [HARLOW], [("06-12", A, 50_000), ("08-30", "DEPOSIT", 700), ("08-30", "FEE", -100)])
+    assert [line.amount_cents for line in proof.unmatched_credits + proof.unmatched_debits] == [700, -100]
+
+
+def test_what_reading_passed_over_is_stated(tmp_path):
+    pending = ("2026-06-12", A, "500.00", "Pending")
+    statement = write_csv(tmp_path / "s.csv", ("Date", "Description", "Amount", "Status"), pending, pending)
+    [result] = fund.check(write_period(tmp_path / "p", [HARLOW]), bank=statement)
+    assert "s.csv:2 and 1 more: This row is not booked, and is not counted." in result.assumptions

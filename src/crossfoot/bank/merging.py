@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from crossfoot.bank.accounts import same_account
 from crossfoot.bank.model import Entry, Statement
@@ -69,17 +70,20 @@ def _agree(first: Entry, second: Entry) -> bool:
     return len(balances) < 2 and same_account(first.account, second.account)
 
 
-def _same_days_reworded(first: Statement, second: Statement) -> bool:
-    """Two exports word an entry differently. They show the same thing when their shared days hold the same amounts.
+def days_agree(first: Sequence[Entry], second: Sequence[Entry]) -> bool:
+    """Whether the days that both show hold the same amounts. Either may be cut in the first or last of those days."""
+    start, end = _shared_days(first, second)
+    whole = [Counter(_movement(e) for e in each if start <= e.date <= end) for each in (first, second)]
+    inner = [Counter(_movement(e) for e in each if start < e.date < end) for each in (first, second)]
+    return whole[0] == whole[1] or (bool(inner[0]) and inner[0] == inner[1])
 
-    Either file may have been cut in the middle of the first or last shared day.
-    """
-    start = max(min(entry.date for entry in each.entries) for each in (first, second))
-    end = min(max(entry.date for entry in each.entries) for each in (first, second))
-    shared = [[entry for entry in each.entries if start <= entry.date <= end] for each in (first, second)]
-    whole = [Counter(map(_movement, entries)) for entries in shared]
-    inner = [Counter(_movement(entry) for entry in entries if start < entry.date < end) for entries in shared]
-    if first.format != second.format:
-        return whole[0] == whole[1] or (bool(inner[0]) and inner[0] == inner[1])
-    # Equal flat fees on equal days could be two funds' accounts, so one format needs amounts that vary.
-    return start < end and whole[0] == whole[1] and len({entry.cents for entry in shared[0]}) > 2
+
+def _shared_days(*lists: Sequence[Entry]) -> tuple[date, date]:
+    return max(min(e.date for e in each) for each in lists), min(max(e.date for e in each) for each in lists)
+
+
+def _same_days_reworded(first: Statement, second: Statement) -> bool:
+    """Equal flat fees on equal days could be two funds' accounts, so two files of one format need amounts that vary."""
+    start, end = _shared_days(first.entries, second.entries)
+    varied = start < end and len({entry.cents for entry in first.entries if start <= entry.date <= end}) > 2
+    return (varied or first.format != second.format) and days_agree(first.entries, second.entries)

@@ -16,7 +16,7 @@ from crossfoot.bank.matching.identity import references_in
 from crossfoot.bank.matching.ledger import Account, Claim, Ledger, Line
 from crossfoot.bank.matching.returns import unexplained_returns
 from crossfoot.bank.matching.spending import Bill
-from crossfoot.bank.merging import merge
+from crossfoot.bank.merging import days_agree, merge
 from crossfoot.bank.model import Statement
 from crossfoot.bank.summary import read_all
 from crossfoot.core.errors import InputError, Problem
@@ -29,6 +29,7 @@ from crossfoot.fund.result import BankLine
 from crossfoot.tables.dates import DateOrder
 
 _SWEEPS_MIN = 3
+_OUTSIDE_LISTED_MAX = 10
 
 
 def prove(
@@ -59,7 +60,7 @@ def prove(
         if distinct:
             sets.setdefault((currency, frozenset(distinct)), (list(distinct.values())[::-1], []))[1].extend(members)
 
-    used: set[str] = set()
+    used: dict[str, list[_Proving]] = {}
     for found, members in sets.values():
         proving = _Proving([periods[index] for index in members], found, used, credits or {})
         for at, index in enumerate(members):
@@ -70,6 +71,24 @@ def prove(
 
 def _fund(period: Period) -> tuple[str, str, str]:
     return period.charter.brand.casefold(), period.charter.fund.casefold(), period.charter.currency
+
+
+def _noted(statements: Sequence[Statement]) -> Iterator[str]:
+    """What reading passed over or assumed, once for each file and kind."""
+    for statement in statements:
+        for message, notes in grouped(statement.notes, lambda note: note.message).items():
+            place = Path(statement.input.file).name + (f":{notes[0].line}" if notes[0].line else "")
+            yield f"{place}{f' and {len(notes) - 1:,} more' if notes[1:] else ''}: {message}"
+
+
+def _left_out(lines: Sequence[Line], currency: str) -> Iterator[str]:
+    if not lines:
+        return
+    credits, debits = (money(sum(max(sign * line.left, 0) for line in lines), currency) for sign in (1, -1))
+    yield (
+        f"{len(lines):,} bank lines from {lines[0].date} to {lines[-1].date} ({credits} in, {debits} out) are taken to"
+        " be of periods that were not checked, and are not listed as unmatched."
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +122,7 @@ class _Proving:
         self,
         periods: Sequence[Period],
         statements: Sequence[Statement],
-        used: set[str],
+        used: "dict[str, list[_Proving]]",
         credits: Mapping[tuple[str, str], str],
     ) -> None:
         self._periods, self._statements = periods, statements
@@ -137,7 +156,11 @@ class _Proving:
             [Bill(a.id, a.payee, a.amount_cents, a.date or p.start, a.date or p.end) for a in p.allocations]
             for p in periods
         ]
-        lines = [line for line in lines_of(merge(statements).entries) if line.id not in used]
+        self._entries = merge(statements).entries
+        is_same = cache(self._is_same_account)
+        lines = [
+            line for line in lines_of(self._entries) if line.id not in used or not any(map(is_same, used[line.id]))
+        ]
         ledger = Ledger(accounts, [claim for claims in self._claims for claim in claims], lines)
         by_id = {line.id: line for line in ledger.credits} if credits else {}
         decided = [
@@ -148,9 +171,17 @@ class _Proving:
         ]
         own_names = {name for period in periods for name in (period.charter.brand, period.charter.fund)}
         match(ledger, [bill for bills in self._bills for bill in bills], own_names, decided)
-        used.update(line.id for line in lines if line.left != line.cents)
+        for line in lines:
+            if line.left != line.cents:
+                used.setdefault(line.id, []).append(self)
         self._returns = set(unexplained_returns(ledger))
         self._unmatched = self._by_period([line for line in lines if line.left])
+
+    def _is_same_account(self, other: "_Proving") -> bool:
+        """Two funds' own accounts can show one flat fee on one day in the same words, and state no number."""
+        files = {statement.input.sha256 for statement in other._statements}
+        known = any(accounts_of(statement) or statement.input.sha256 in files for statement in self._statements)
+        return known or days_agree(self._entries, other._entries)
 
     def _by_period(self, lines: Sequence[Line]) -> list[list[Line]]:
         """An unmatched line is listed once for each fund, in the period nearest to its date."""
@@ -167,16 +198,34 @@ class _Proving:
         return bool(self._unmatched[at]) or any(c.shares or c.history or self._covers(c, None) for c in claims)
 
     def proof(self, at: int) -> BankProof:
-        period, claims, unmatched = self._periods[at], self._claims[at], self._unmatched[at]
+        period, claims = self._periods[at], self._claims[at]
         first_paid = min((claim.paid_on for claim in claims if claim.paid_on and claim.cents > 0), default=None)
+        listed, elsewhere = self._listed(at)
         return BankProof(
             {r.key: self._receipt(claim, first_paid) for r, claim in zip(period.receipts, claims, strict=True)},
-            tuple(self._rest(line, period) for line in unmatched if line.left > 0),
-            tuple(self._rest(line, period) for line in unmatched if line.left < 0),
+            tuple(self._rest(line, period) for line in listed if line.left > 0),
+            tuple(self._rest(line, period) for line in listed if line.left < 0),
             tuple(index for index, bill in enumerate(self._bills[at]) if bill.cents and not bill.paid),
-            tuple(self._doubts(period, unmatched)),
+            tuple(self._doubts(period, listed)),
             tuple(statement.input for statement in self._statements),
+            (*_noted(self._statements), *_left_out(elsewhere, period.charter.currency)),
         )
+
+    def _listed(self, at: int) -> tuple[list[Line], list[Line]]:
+        """A period's unmatched lines, and those of other periods where they are so many that they would bury them."""
+        period, claims, lines = self._periods[at], self._claims[at], self._unmatched[at]
+        start, end = period.start.toordinal(), period.end.toordinal()
+        first = min((start, *(claim.near[0] for claim in claims)))
+        last = max((end, *(claim.near[1] for claim in claims)))
+        wanted = {line for claim in claims for line in claim.candidates[:CANDIDATES_MAX]} if lines else set()
+
+        def is_elsewhere(line: Line) -> bool:
+            if line in wanted or line in self._returns:
+                return False
+            return (line.aside or not first <= line.day <= last) if line.left > 0 else not start <= line.day <= end
+
+        parts = grouped(lines, is_elsewhere)
+        return (parts.get(False, []), parts[True]) if len(parts.get(True, ())) > _OUTSIDE_LISTED_MAX else (lines, [])
 
     def _line(self, line: Line) -> BankLine:
         if line not in self._shown:
@@ -207,7 +256,8 @@ class _Proving:
             due = claim.paid_on or claim.end
             reason = f"{self._coverage} It could have come up to {business_days_on(due, CLEARING_DAYS)}."
             return ReceiptProof("not_covered", banked, lines, reason=reason)
-        return ReceiptProof("partly_banked" if claim.shares else "not_banked", banked, lines)
+        late = self._candidates(tuple(claim.candidates[:CANDIDATES_MAX]))
+        return ReceiptProof("partly_banked" if claim.shares else "not_banked", banked, lines, late)
 
     def _covers(self, claim: Claim, first_paid: date | None) -> bool:
         """Whether the statements show every day on which the payment, or a part of it, should have come."""

@@ -13,7 +13,10 @@ CANDIDATES_MAX = 20
 
 @dataclass(frozen=True, slots=True)
 class ReceiptProof:
-    """`banked_cents` is this receipt's share of `lines`, net of returns. `candidates` go with `ambiguous`."""
+    """`banked_cents` is this receipt's share of `lines`, net of returns.
+
+    `candidates` go with `ambiguous`, and with a gap that a credit would fill if it had come in time.
+    """
 
     status: BankStatus
     banked_cents: int = 0
@@ -35,3 +38,4 @@ class BankProof:
     unpaid_allocations: tuple[int, ...]
     doubts: tuple[Doubt, ...]
     inputs: tuple[Input, ...]
+    assumptions: tuple[str, ...] = ()

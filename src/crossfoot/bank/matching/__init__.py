@@ -51,6 +51,7 @@ def match(
     remainders.doubt_named(ledger)
     remainders.doubt_nameless(ledger, search)
     doubt_rivals(ledger, search, {line for line, _ in decided})
+    remainders.point_to_late_credits(ledger, search)
 
 
 def _state(ledger: Ledger) -> tuple[int, int]:

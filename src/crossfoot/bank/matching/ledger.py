@@ -56,6 +56,11 @@ class Claim:
         self.open = self.cents
         self.due, self.near, self.wide = _windows(self.start, self.end, self.paid_on)
 
+    @property
+    def turn(self) -> int:
+        """A payment this many days from its date is nearer to being another interval's."""
+        return 7 * ((self.end - self.start).days + 1) // 10
+
     def window(self, wide: bool) -> Window:
         return self.wide if wide else self.near
 

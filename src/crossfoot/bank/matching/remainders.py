@@ -10,6 +10,7 @@ from crossfoot.bank.matching.naming import Phrases
 from crossfoot.bank.matching.subsets import SMALL, Search
 
 _BATCHES = Phrases("batches")
+_LATE_DAYS = 30
 
 
 def part_payments(ledger: Ledger) -> None:
@@ -17,12 +18,22 @@ def part_payments(ledger: Ledger) -> None:
     lines = [line for line in _unsettled(ledger, ledger.named()) if not _repeats(ledger, line)]
     for line in lines:
         claims = [claim for claim in line.claims if claim.open > 0] or ledger.open_claims(line)
-        if len(stores_of(claims)) == 1 or line.left >= owed(claims):
+        if (len(stores_of(claims)) == 1 or line.left >= owed(claims)) and not _starts_next(line, claims):
             spread([line], claims)
     for own in grouped((line for line in lines if not line.paid), lambda line: line.owners).values():
         for line in reversed(own):
             if len(stores_of(claims := ledger.open_claims(line, wide=True))) == 1:
                 spread([line], [claim for claim in claims if _is_instalment(ledger, line, claim, own)][:1])
+
+
+def _starts_next(line: Line, claims: Sequence[Claim]) -> bool:
+    """A second payment, after an undated row's last day and for another amount, may be the next period's."""
+    return not line.claims and all(
+        not claim.paid_on
+        and line.date > claim.end
+        and (not claim.shares if claim.history else len(claim.shares) == 1 and line.left > claim.open)
+        for claim in claims
+    )
 
 
 def _unsettled(ledger: Ledger, lines: Sequence[Line]) -> Iterator[Line]:
@@ -40,6 +51,8 @@ def _repeats(ledger: Ledger, line: Line) -> bool:
 
 def _is_instalment(ledger: Ledger, line: Line, claim: Claim, own: Sequence[Line]) -> bool:
     """A lone credit well before the stated date may be the last period's, and one after the period the next one's."""
+    if _starts_next(line, [claim]):
+        return False
     if line.left <= claim.open and any(
         c.cents == claim.cents and c.takes(line.day) for c in ledger.by_store[claim.store]
     ):
@@ -47,6 +60,8 @@ def _is_instalment(ledger: Ledger, line: Line, claim: Claim, own: Sequence[Line]
     last = business_days_on(claim.end, CLEARING_DAYS).toordinal()
     if line.left > claim.open or line.day > max(last, claim.near[1]):
         return False
+    if claim.paid_on and line.day < claim.due - claim.turn and len(claim.shares) < 2:
+        return sum(claim.wide[0] <= other.day < claim.near[0] for other in own) > 1
     return bool(claim.shares) or line.day > claim.due or sum(claim.wide[0] <= other.day <= last for other in own) > 1
 
 
@@ -71,7 +86,7 @@ def doubt_named(ledger: Ledger) -> None:
 
 
 def _could_be_late(line: Line, claim: Claim) -> bool:
-    return line.day <= max(claim.due, claim.end.toordinal()) + 30
+    return line.day <= max(claim.due, claim.end.toordinal()) + _LATE_DAYS
 
 
 def doubt_nameless(ledger: Ledger, search: Search) -> None:
@@ -90,6 +105,21 @@ def doubt_nameless(ledger: Ledger, search: Search) -> None:
                 reason = "A credit that names nobody could hold it, but no one choice of stores adds up to that credit."
                 doubt(inside, plain, reason)
     _doubt_sweeps(ledger, lines)
+
+
+def point_to_late_credits(ledger: Ledger, search: Search) -> None:
+    """An amount alone proves nothing after the clearing days, but a person should see a credit that fills a gap."""
+    unpaid = [claim for claim in ledger.claims if claim.open > 0 and not claim.doubt]
+    spare = (line for line in ledger.unspent() if line.owners is None and not line.suspect) if unpaid else ()
+    for daily in grouped(spare, lambda line: line.day).values():
+        late = [claim for claim in unpaid if claim.near[1] < daily[0].day and _could_be_late(daily[0], claim)]
+        equals = grouped(late, lambda claim: claim.open)
+        for cents, lines in grouped(daily, lambda line: line.left).items():
+            fitting = equals.get(cents, [])
+            if not fitting and len(late) <= SMALL and search.affords(SMALL << len(late)):
+                fitting = [late[at] for at in search.find([claim.open for claim in late], cents).positions or ()]
+            for claim in fitting:
+                claim.candidates = claim.candidates or lines
 
 
 def _could_hold(lines: Sequence[Line], claims: Sequence[Claim], due: int, search: Search) -> bool:

@@ -37,15 +37,20 @@ def settle_refunds(ledger: Ledger) -> None:
 
 
 def unexplained_returns(ledger: Ledger) -> list[Line]:
-    """Returns that fit no receipt and yet follow one closely, as a day's returns booked in one sum do."""
-    days = {line.day for line in ledger.credits if line.paid}
+    """Returns that fit no receipt and yet follow one closely, as a day's returns booked in one sum do.
+
+    A return's fee is none, unless it is so large that it could hold the payment too.
+    """
+    days = grouped((line for line in ledger.credits if line.paid), lambda line: line.day)
+    smallest = {day: min(line.cents for line in lines) for day, lines in days.items()}
     questioned = {line for claim in ledger.claims for line in claim.candidates[:1]}
     return [
         line
         for line in ledger.debits
         if line.left and line.owners is None and line not in questioned
-        if is_return(line) and not FEES.are_in(line.text)
-        if any(line.day - back in days for back in range(RECENT_DAYS + 1))
+        if is_return(line)
+        if (recent := [smallest[day] for day in range(line.day - RECENT_DAYS, line.day + 1) if day in smallest])
+        if -line.left > min(recent) or not FEES.are_in(line.text)
     ]
 
 
@@ -87,6 +92,10 @@ class Returns:
             for claim in sorted(self._ledger.claims_of(stores), key=lambda claim: distance(line.day, claim.due))[:1]:
                 if claim.takes(line.day):
                     _reopen(claim, line, debit, 0)
+        elif not original.claims:
+            for claim in self._ledger.open_claims(line):
+                if claim.open == original.cents:
+                    _await_retry(claim, debit)
 
     def _take_part(self, debit: Line) -> None:
         """A return that names a store but is for no amount that the store paid."""
@@ -103,7 +112,7 @@ class Returns:
 def _choose(debit: Line, found: Sequence[Original], originals: Originals) -> Original | None:
     """Among several stores, only a second payment of the amount tells whose the first was."""
     if len({each.stores for each in found}) > 1:
-        spare = [each for each in found if not each.claims and not each.line.aside]
+        spare = [each for each in found if not (each.claims or each.line.aside or each.line.contested)]
         found = spare or _retried(found, originals.spare_after(debit, _RETRY_DAYS))
     return max(found, key=lambda each: (each.line.day, not each.claims), default=None)
 
@@ -111,7 +120,9 @@ def _choose(debit: Line, found: Sequence[Original], originals: Originals) -> Ori
 def _retried(found: Sequence[Original], retries: Iterable[Line]) -> Sequence[Original]:
     for owners in dict.fromkeys(retry.owners for retry in retries):
         if owners is None:
-            return found
+            if not any(each.line.owners for each in found):  # A retry comes by the way that the payment came.
+                return found
+            continue
         same = [each for each in found if each.stores and not owners.isdisjoint(each.stores)]
         if len({each.stores for each in same}) == 1:
             return same
@@ -125,5 +136,9 @@ def _reopen(claim: Claim, line: Line, debit: Line, cents: int) -> None:
         line.paid.remove(claim)
     claim.open += cents
     claim.history += (line, debit)
+    _await_retry(claim, debit)
+
+
+def _await_retry(claim: Claim, debit: Line) -> None:
     last = debit.day + _RETRY_DAYS
     claim.near, claim.wide = (claim.near[0], max(claim.near[1], last)), (claim.wide[0], max(claim.wide[1], last))

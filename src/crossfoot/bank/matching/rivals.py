@@ -1,5 +1,6 @@
 """Second thoughts: a line that does not single out its store may fit another store, which was left short."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -30,6 +31,7 @@ def doubt_rivals(ledger: Ledger, search: Search, decided: set[Line]) -> None:
     _doubt_ties(ledger)
     _doubt_nameless_retries(ledger, decided)
     _doubt_equals(ledger, decided)
+    _doubt_out_of_habit(ledger, decided)
 
 
 def _doubt_other_choices(line: Line, pool: list[Claim], search: Search) -> None:
@@ -115,6 +117,25 @@ def _swaps(other: Claim, short: Claim, stores: Stores, payees: Callable[[Line], 
     return other.due == short.due or all(
         short.takes(line.day) and not (len(line.paid) > 1 and stores <= payees(line)) for line in _lines(other)
     )
+
+
+def _doubt_out_of_habit(ledger: Ledger, decided: set[Line]) -> None:
+    """A franchisee whose credits name it is not proved by a nameless fee while another store's equal one is missing."""
+    missing = grouped((claim for claim in ledger.claims if claim.open > 0), lambda claim: claim.cents)
+    first_due = {cents: claims[0].due for cents, claims in missing.items()}
+    fees = [
+        line
+        for line in ledger.credits
+        if line.owners is None and line.paid and line not in decided and first_due.get(line.cents, line.day) < line.day
+    ]
+    payers = [account.payer or account.id for account in ledger.accounts]
+    named: Counter[str] = Counter()
+    for owners, lines in grouped(ledger.credits if fees else (), lambda line: line.owners).items():
+        named.update({payers[store]: len(lines) for store in owners or ()})
+    for line in fees:
+        claim = line.paid[0]
+        if named[payers[claim.store]] > 1 and any(other.store != claim.store for other in missing[line.cents]):
+            doubt([claim], [line], "Its other credits name it, so this nameless one may be another store's, come late.")
 
 
 def _doubt_nameless_retries(ledger: Ledger, decided: set[Line]) -> None:

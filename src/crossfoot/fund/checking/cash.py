@@ -59,6 +59,10 @@ def cash(
         reason = f"A note records that {store} was settled against a credit, yet the bank shows {amount} from it."
         lines = [line.evidence for proof in in_bank for line in proof.lines]
         reviews.append(_item(period, "note_against_bank", store, reason, [notes[0].evidence, *lines]))
+    if late := tuple({line.id: line for _, proof in gaps for line in proof.candidates}.values())[:CANDIDATES_MAX]:
+        reason = f"A credit on {late[0].date} fits what {store} lacks, but names nobody and came too late to match."
+        evidence = [*(receipt.evidence for receipt, _ in gaps), *(line.evidence for line in late)]
+        reviews.append(_item(period, "bank_late_credit", store, reason, evidence, late))
     return Cash(
         remitted,
         settled,

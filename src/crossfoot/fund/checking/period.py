@@ -192,6 +192,8 @@ def _assumptions(period: Period, known: Known, stores: Sequence[StoreResult]) ->
         yield "No register was given, so the fund is taken as active."
     if known.bank is None:
         yield "No bank statement was given, so receipts were not checked against the bank."
+    else:
+        yield from known.bank.assumptions
     if estimated := [store.store for store in stores if any(working.estimate for working in store.working)]:
         yield f"The required amount is an estimate for {_some(estimated)}; each store's working says why."
     if outside := [row.id for row in period.allocations if row.date and not period.start <= row.date <= period.end]:
