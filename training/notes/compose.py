@@ -33,6 +33,7 @@ THIS_MONEY = re.compile(
 )
 TELLING = re.compile(r"credit|rebate|refund|allowance|owe|net|offset|contra|against|off\b|cash|paid|wire|ach|che", re.I)
 TWICE_NAMED = ("{name} ({store})", "{store} ({name})", "{store} {name}", "{name} at {store}", "store {store}")
+BESIDE = ("(next door to %s)", "(same mall as %s)", "(not %s)", "(the one near %s)", "(managed by the team from %s)")
 UNNAMED = (
     "one store",
     "one franchisee",
@@ -118,6 +119,8 @@ def rearranged(random: Random, written: Sequence[Example], count: int) -> Iterat
             yield note._replace(text=TARGET.sub(random.choice(TWICE_NAMED), note.text, count=1))
         elif draw < 0.92:
             yield note._replace(text=TARGET.sub(random.choice(("the store", "franchisee")), note.text), place="line")
+        elif draw < 0.96 and len(TARGET.findall(note.text)) == 1 and "}'" not in note.text:
+            yield note._replace(text=TARGET.sub(f"\\g<0> {random.choice(BESIDE) % '{other}'}", note.text))
         else:
             yield note
 
