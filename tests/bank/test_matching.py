@@ -228,6 +228,24 @@ NEXT_MONTH = {
         77_000,
         ("banked", 120_000),
     ),
+    "a part payment, and the next month's within the clearing days": (
+        [EARLY],
+        [("06-05", A, 70_000), ("07-03", A, 30_000)],
+        77_000,
+        partly(70_000),
+    ),
+    "a return, and the next month's payment": (
+        LATE[:1],
+        [("07-02", A, 120_000), ("07-08", f"RETURN {A}", -120_000), ("07-28", A, 130_000)],
+        77_000,
+        MISSING,
+    ),
+    "an undated row, and a larger payment after it": (
+        [Row(A, "Harlow Foods", 120_000, "")],
+        [("07-03", A, 130_000)],
+        77_000,
+        UNDECIDED,
+    ),
     "an undated part payment, and the next month's": (
         [Row(A, "Harlow Foods", 120_000, "")],
         [("06-08", A, 70_000), ("07-07", A, 110_000)],

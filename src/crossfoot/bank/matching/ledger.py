@@ -148,6 +148,8 @@ class Ledger:
         self.debits = [line for line in ordered if line.cents < 0]
         self.ties: list[Sequence[Claim]] = []
         """Claims that were paid together from several lines, with nothing to say which line paid which."""
+        self.recurring = False
+        """Whether repeated fees or the paid-up stores show that the statements hold other periods' payments too."""
         self.by_store: list[list[Claim]] = [[] for _ in accounts]
         for claim in self.claims:
             self.by_store[claim.store].append(claim)

@@ -52,6 +52,7 @@ class Neighbours:
                     found.append((outer, lines, ledger.claims_of(owners) if owners else ledger.claims, first))
         repeating = sum(self._repeats(outer, lines, claims) for outer, lines, claims, _ in found)
         self._flat = bool(found) and _EVIDENT_SHARE * repeating >= len(found)
+        ledger.recurring = self._flat and repeating > 1
         for each in found:
             self._set_aside(*each)
 
@@ -84,13 +85,12 @@ class Neighbours:
         paid_up = {s for s, own in enumerate(ledger.by_store) if own and not any(c.open or c.history for c in own)}
         stores = sum(map(bool, ledger.by_store))
         surplus = sum(line.left for line in ledger.credits if line.owners != frozenset()) - owed(ledger.claims)
-        recurring = False
         for side, sign in ((self._after, -1), (self._before, 1)):
             lines = [line for line in side if line.left]
             spare = [line for line in lines if line.owners and paid_up.issuperset(self._paying(line.owners))]
             showing = {store for line in spare for store in self._paying(line.owners)}
             evident = bool(spare) and _EVIDENT_SHARE * len(showing) >= len(paid_up)
-            recurring |= evident
+            ledger.recurring |= evident
             # A neighbour's payments spread over a few days, and the paid-up stores need not include the outermost.
             limit = max((sign * line.day for line in spare), default=0) + 3
             nameless = sum(line.left for line in lines if line.owners is None)
@@ -98,7 +98,7 @@ class Neighbours:
             many = len(lines) > _CROWD_MIN and 2 * len(paid_up) < stores < 3 * len(lines)
             overflows = many and 2 * surplus > sum(line.left for line in lines)
             for line in lines:
-                by_date = (evident and sign * line.day <= limit) or (recurring and line in self._turned)
+                by_date = (evident and sign * line.day <= limit) or (ledger.recurring and line in self._turned)
                 line.aside = by_date or overflows or (not line.owners and 2 * surplus > nameless)
             if evident and sign < 0:
                 self._admit_extras([line for line in lines if line.aside and line.owners], spare)

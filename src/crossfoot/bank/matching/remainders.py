@@ -18,7 +18,9 @@ def part_payments(ledger: Ledger) -> None:
     lines = [line for line in _unsettled(ledger, ledger.named()) if not _repeats(ledger, line)]
     for line in lines:
         claims = [claim for claim in line.claims if claim.open > 0] or ledger.open_claims(line)
-        if (len(stores_of(claims)) == 1 or line.left >= owed(claims)) and not _starts_next(line, claims):
+        if (len(stores_of(claims)) == 1 or line.left >= owed(claims)) and not _may_be_a_neighbours(
+            ledger, line, claims
+        ):
             spread([line], claims)
     for own in grouped((line for line in lines if not line.paid), lambda line: line.owners).values():
         for line in reversed(own):
@@ -26,14 +28,18 @@ def part_payments(ledger: Ledger) -> None:
                 spread([line], [claim for claim in claims if _is_instalment(ledger, line, claim, own)][:1])
 
 
-def _starts_next(line: Line, claims: Sequence[Claim]) -> bool:
-    """A second payment, after an undated row's last day and for another amount, may be the next period's."""
-    return not line.claims and all(
-        not claim.paid_on
-        and line.date > claim.end
-        and (not claim.shares if claim.history else len(claim.shares) == 1 and line.left > claim.open)
-        for claim in claims
-    )
+def _may_be_a_neighbours(ledger: Ledger, line: Line, claims: Sequence[Claim]) -> bool:
+    """A credit of another amount may be the last period's or the next one's, unless it is one of a run of sweeps."""
+    excess = line.left > owed(claims)
+
+    def doubtful(claim: Claim) -> bool:
+        if claim.paid_on:
+            return line.day > claim.due + claim.turn and (ledger.recurring or line.date > claim.end)
+        if line.date > claim.end:
+            return ledger.recurring or bool(claim.history) or (excess and bool(claim.shares))
+        return ledger.recurring and excess
+
+    return not line.claims and all(len(claim.shares) < 2 and doubtful(claim) for claim in claims)
 
 
 def _unsettled(ledger: Ledger, lines: Sequence[Line]) -> Iterator[Line]:
@@ -51,7 +57,7 @@ def _repeats(ledger: Ledger, line: Line) -> bool:
 
 def _is_instalment(ledger: Ledger, line: Line, claim: Claim, own: Sequence[Line]) -> bool:
     """A lone credit well before the stated date may be the last period's, and one after the period the next one's."""
-    if _starts_next(line, [claim]):
+    if _may_be_a_neighbours(ledger, line, [claim]):
         return False
     if line.left <= claim.open and any(
         c.cents == claim.cents and c.takes(line.day) for c in ledger.by_store[claim.store]
@@ -109,15 +115,20 @@ def doubt_nameless(ledger: Ledger, search: Search) -> None:
 
 def point_to_late_credits(ledger: Ledger, search: Search) -> None:
     """An amount alone proves nothing after the clearing days, but a person should see a credit that fills a gap."""
-    unpaid = [claim for claim in ledger.claims if claim.open > 0 and not claim.doubt]
+    short = [claim for claim in ledger.claims if claim.open > 0]
+    unpaid = [claim for claim in short if not claim.doubt]
     spare = (line for line in ledger.unspent() if line.owners is None and not line.suspect) if unpaid else ()
     for daily in grouped(spare, lambda line: line.day).values():
         late = [claim for claim in unpaid if claim.near[1] < daily[0].day and _could_be_late(daily[0], claim)]
         equals = grouped(late, lambda claim: claim.open)
+        # A batch can hold late payments together with others that are on time.
+        pool = late + [claim for claim in short if claim.takes(daily[0].day)] if late and len(short) <= CROWD else late
+        pool = pool if len(pool) <= SMALL else late
         for cents, lines in grouped(daily, lambda line: line.left).items():
             fitting = equals.get(cents, [])
-            if not fitting and len(late) <= SMALL and search.affords(SMALL << len(late)):
-                fitting = [late[at] for at in search.find([claim.open for claim in late], cents).positions or ()]
+            if not fitting and 0 < len(pool) <= SMALL and search.affords(SMALL << len(pool)):
+                found = search.find([claim.open for claim in pool], cents).positions or ()
+                fitting = [late[at] for at in found if at < len(late)]
             for claim in fitting:
                 claim.candidates = claim.candidates or lines
 
