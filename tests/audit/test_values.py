@@ -410,3 +410,18 @@ def test_a_name_in_passing_does_not_excuse_its_figure_under_it():
     assert found(audited("Oak was quiet. It lent Elm a van. Its revenue was $41,250.00.", OAK).violations) == [
         "$41,250.00"
     ]
+
+
+@pytest.mark.parametrize("heading", ["Surplus / (deficit)", "Surplus (deficit)", "(Deficit)/surplus"])
+def test_under_a_heading_of_both_signs_the_brackets_decide(heading):
+    true = figures(("Oak", "surplus", "68400"), ("Elm", "surplus", "-36700"), metrics={"surplus": ["deficit"]})
+    report = audited(f"| £000 | {heading} |\n|---|--:|\n| Oak | 68 |\n| Elm | (37) |", true)
+    assert (found(report.violations), found(report.matches)) == ([], ["68", "(37)"])
+
+
+@pytest.mark.parametrize(
+    "other", ["In the first quarter Oak's revenue was $40,000.", "Oak's revenue was $40,000 in v3.2."]
+)
+def test_once_the_true_figure_is_given_a_dated_one_is_of_another_time(other):
+    report = audited(f"Oak's revenue was $52,640.\n\n{other}", OAK)
+    assert (found(report.violations), found(report.matches)) == ([], ["$52,640"])

@@ -150,13 +150,14 @@ class _Judge:
             if stamp := verdict.claim.stamp:
                 times[verdict.binding][stamp] = verdict.agrees or times[verdict.binding].get(stamp, False)
         stated = {verdict.binding for verdict in verdicts if verdict.agrees}
+        timeless = stated - {verdict.binding for verdict in verdicts if verdict.agrees and verdict.claim.stamp}
         kept = []
         for passage in passages.values():
             timely = []
             for verdict in passage:
                 if not verdict.agrees and self._is_of_another_time(verdict, times[verdict.binding]):
                     self._leave_out(verdict.claim, reasons.OTHER_TIME)
-                elif not verdict.agrees and verdict.binding in stated and not self._contradicts(verdict):
+                elif not verdict.agrees and verdict.binding in stated and not self._contradicts(verdict, timeless):
                     self._leave_out(verdict.claim, reasons.SECOND)
                 else:
                     timely.append(verdict)
@@ -168,10 +169,10 @@ class _Judge:
                     kept.append(verdict)
         return sorted(kept, key=lambda verdict: verdict.claim.quantity.start)
 
-    def _contradicts(self, verdict: _Verdict) -> bool:
+    def _contradicts(self, verdict: _Verdict, timeless: set[Binding]) -> bool:
         """A writer who gives the true figure elsewhere knows it, so a differing one needs more to be called wrong."""
         claim, binding = verdict.claim, verdict.binding
-        if claim.qualified or not claim.firm:
+        if claim.qualified or not claim.firm or (claim.stamp and binding in timeless):
             is_telling = len(claim.quantity.shown.normalize().as_tuple().digits) >= _GUESS_DIGITS_MIN
             return is_telling and not claim.guessed and self.comparer.is_a_slip(claim, binding)
         return not claim.inherited or self.comparer.resembles(claim, binding)

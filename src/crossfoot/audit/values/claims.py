@@ -209,7 +209,8 @@ def _is_qualified(spot: Spot) -> bool:
     clause = spot.tokens[spot.clause_start : spot.closing]
     conditions = (index for index, token in enumerate(clause) if token.has("qualifying"))
     phrases = (clause[index + 1 : seek(clause, index + 1, 1, *BREAKS, *NAMES, "figure")] for index in conditions)
-    return clause[0].has("id") or any(holds(phrase, "unknown", "id") for phrase in phrases)
+    is_dated = any(one.word == "in" and at(clause, i + 1).has("id") for i, one in enumerate(clause))
+    return clause[0].has("id") or is_dated or any(holds(phrase, "unknown", "id") for phrase in phrases)
 
 
 def _is_loss(spot: Spot, metric: Token) -> bool:

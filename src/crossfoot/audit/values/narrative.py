@@ -93,6 +93,8 @@ class Narrative:
         follows_subject = self._items.close(block.level)
         outer = self._lead_in()
         above = self._items.over(outer)
+        if self.document.text.endswith("[ ] ", 0, block.start):
+            above = replace(above, role=reasons.TARGET)
         last = self._sentences(block, above)
         own = frame(last)
         if holds(last, "figure"):

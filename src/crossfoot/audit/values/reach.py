@@ -70,7 +70,7 @@ def role_from_lead(spot: Spot) -> str | None:
         found = role_of(token)
         if found and not (found == reasons.EARLIER and has_arrived) and _reaches(spot, index, leaning):
             return found
-        verb_seen = verb_seen or token.has("verb", "move")
+        verb_seen = verb_seen or (token.has("verb", "move") and not token.word.endswith("ing"))
     moves_on = holds(tokens[: spot.opening], "figure") and holds(tokens[spot.opening : spot.first], "verb", "move")
     return reasons.EARLIER if at(tokens, spot.clause_start).word == "before" and not moves_on else None
 

@@ -135,6 +135,8 @@ def _bound(spot: Spot) -> str | None:
         return None if is_named and spot.before.word in ("the", "its", "their") else reasons.BOUND
     if governor.has("versus") and not holds(spot.tokens[: spot.first], "figure") and not holds(spot.tail, "subject"):
         return reasons.BOUND
+    if governor.has("pause") and holds(spot.tail, "subject"):
+        return None  # "$50 for Oak, as opposed to $40 for Elm"
     lead = spot.tokens[spot.opening : spot.first]
     denied = any(
         token.has("denial")

@@ -8,7 +8,7 @@ from crossfoot.audit.values.tokens import BREAKS, Token, at, holds, only, seek, 
 
 _BEFORE_OWNER = (
     *("unit", "metric", "time", "period", "slice", "each", "now", "owner", "article", "subject", "filler"),
-    *("measure", "calendar"),
+    *("measure", "calendar", "respectively"),
 )
 _UP_TO_FIGURE = ("link", "verb", "filler", "metric", "article", "hedge", "measure", "time", "period", "slice")
 _ORDINALS = ("first", "second")
@@ -149,6 +149,8 @@ def _keeps_its_figure(spot: Spot, index: int) -> bool:
     tokens, name, after = spot.tokens, spot.tokens[index], at(spot.tokens, index + 1)
     marker = at(tokens, skip(tokens, index - 1, -1, "article"))
     between = tokens[index + 1 : spot.first]
+    if after.has("aside"):
+        return True
     if at(tokens, skip(tokens, index + 1, 1, "joiner")).has("relative", "aside"):
         return not holds(between, "stop", "figure")
     if marker.has("conjunction") and index >= spot.opening:

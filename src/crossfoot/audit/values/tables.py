@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crossfoot.audit.values import reasons
 from crossfoot.audit.values.claims import Setting
-from crossfoot.audit.values.context import NO_FRAME, STRANGER, Frame, Topic, frame, scales
+from crossfoot.audit.values.context import NO_FRAME, STRANGER, Frame, Topic, frame, scales, states_loss
 from crossfoot.audit.values.reader import SENTENCE_TOKENS_MAX, SentenceReader
 from crossfoot.audit.values.strands import strands
 from crossfoot.audit.values.tokenizer import Tokenizer, year_as_figure
@@ -80,7 +80,10 @@ def _cell(span: Span, tokenizer: Tokenizer) -> _Cell:
 
 @lru_cache(maxsize=256)
 def _as_label(tokens: tuple[Token, ...], written: str) -> tuple[Frame, int | None]:
-    main, _ = next(strands(list(tokens)), ([], 0))
+    # Under "Profit / (loss)" the figure's own brackets give its sign.
+    gains = {token.keys for token in tokens if token.has("metric") and not states_loss(token)}
+    kept = [token for token in tokens if not (token.keys in gains and states_loss(token))]
+    main, _ = next(strands(kept), ([], 0))
     own = frame(main, cell=True)
     own = replace(own, qualified=True) if "subject" in own.names and holds(tokens, "unknown", "id") else own
     return own, next(iter(scales(written)), None)

@@ -136,6 +136,7 @@ class Tokenizer:
             elif "subject" in last.tags and "possessive" not in last.tags and _goes_on_naming(last, token):
                 last.end = token.end
             elif token.tags and token.word not in _SILENT:
+                _drop_commas_round_respectively(joined, token)
                 if token.stamp and last.word in _WHICH_TIME:
                     token.tags |= {_WHICH_TIME[joined.pop().word]}
                 if token.quantity and last.word == "—" and len(joined) > 1 and _is_a_range(joined[-2], token):
@@ -143,6 +144,14 @@ class Tokenizer:
                 is_value = last.word in ("was", "is", "of", ":", "=") and "metric" in at(joined, len(joined) - 2).tags
                 joined.append(last := year_as_figure(token) if token.stamp and is_value else token)
         return joined
+
+
+def _drop_commas_round_respectively(joined: list[Token], token: Token) -> None:
+    """They would part the figures from their names in "$5 and $4, respectively, for Oak"."""
+    if len(joined) > 1 and joined[-1].word == ",":
+        leads_on = token.quantity or token.word in ("for", "at", "in")
+        if token.has("respectively") or (leads_on and joined[-2].has("respectively")):
+            joined.pop()
 
 
 def year_as_figure(token: Token) -> Token:
