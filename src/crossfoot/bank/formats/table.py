@@ -54,9 +54,14 @@ def read_table(file: File, hints: Hints) -> Statement:
     return statement
 
 
+def _says_unbooked(written_date: str) -> bool:
+    return fold(written_date.partition(" - ")[0]) in _UNBOOKED
+
+
 class _Table:
     def __init__(self, statement: Statement, layout: Layout, hints: Hints) -> None:
         self._statement, self._layout, self._at = statement, layout, layout.columns.get
+        self._flag = self._at("direction")
         self._money = [column for field in MONEY if (column := self._at(field)) is not None]
         figures = {row.cell(c) for row in layout.rows for c in (*self._money, self._at("balance"))} - {""}
         dates = {row.cell(self._at("date")) for row in layout.rows}
@@ -106,7 +111,7 @@ class _Table:
         self._turn_reversed_debits()
         self._statement.entries += self._entries
         self._check()
-        unsigned = self._at("amount") is not None and self._at("direction") is None and len(self._entries) > 1
+        unsigned = self._at("amount") is not None and self._flag is None and len(self._entries) > 1
         proved = self._at("balance") is not None and not self._statement.warnings
         if unsigned and not proved and all(entry.cents >= 0 for entry in self._entries):
             self._note(None, "No amount is negative and no column gives a direction, so all are taken as money in.")
@@ -157,9 +162,9 @@ class _Table:
         label = self._label(row, text) if dated else next(filter(None, map(label_of, row.cells)), None)
         if not dated and (section := _SECTION.match(row.evidence.text)):
             self._pending = section[1].casefold() == "pending"
-        elif self._pending or (status and fold(status) in _UNBOOKED) or self._is_unbooked_date(written):
+        elif self._pending or (status and fold(status) in _UNBOOKED) or (not dated and _says_unbooked(written)):
             self._note(row, "This row is not booked, and is not counted.")
-        elif row.cell(self._at("direction")).casefold() == "summary":
+        elif self._flag is not None and row.cell(self._flag).casefold() == "summary":
             self._note(row, "This row is a summary, and is not an entry.")
         elif label == "totals" and not dated:
             self._check_total(row)
@@ -174,15 +179,12 @@ class _Table:
 
     def _label(self, row: Row, text: str) -> str | None:
         """A dated row states a balance if its text, but for a flag, says so. In mid-table, NEW BALANCE sells shoes."""
-        if (flag := self._at("direction")) is not None:
-            text = joined(*(row.cell(column) for column in self._layout.texts if column != flag))
+        if self._flag is not None:
+            text = joined(*(row.cell(column) for column in self._layout.texts if column != self._flag))
         label = label_of(text)
         if label and fold(text) == "newbalance" and any(map(row.cell, self._money)):
             return label if row is self._layout.rows[0] or row is self._layout.rows[-1] else None
         return label
-
-    def _is_unbooked_date(self, written: str) -> bool:
-        return written not in self._dates and fold(written.partition(" - ")[0]) in _UNBOOKED
 
     def _entry(self, row: Row, day: date, text: str) -> Entry:
         currency = row.cell(self._at("currency")).upper() or self._currency
@@ -232,9 +234,9 @@ class _Table:
                 raise BadValue("The row has both a debit and a credit.", "Check that its cells are in their columns.")
             return in_ + (out if split_sign(debit)[1] else -abs(out))
         cents = self._cents(row.cell(self._at("amount")), currency)
-        if self._at("direction") is None or cents <= 0:
+        if self._flag is None or cents <= 0:
             return cents
-        if sign := sign_of(word := row.cell(self._at("direction"))):
+        if sign := sign_of(word := row.cell(self._flag)):
             return cents * sign
         raise BadValue(f"'{word}' does not say whether the money came in or went out.", "Write credit or debit.")
 

@@ -41,14 +41,16 @@ def unexplained_returns(ledger: Ledger) -> list[Line]:
 
     A return's fee is none, unless it is so large that it could hold the payment too.
     """
+    returns = [line for line in ledger.debits if line.left and line.owners is None and is_return(line)]
+    if not returns:
+        return []
     days = grouped((line for line in ledger.credits if line.paid), lambda line: line.day)
     smallest = {day: min(line.cents for line in lines) for day, lines in days.items()}
     questioned = {line for claim in ledger.claims for line in claim.candidates[:1]}
     return [
         line
-        for line in ledger.debits
-        if line.left and line.owners is None and line not in questioned
-        if is_return(line)
+        for line in returns
+        if line not in questioned
         if (recent := [smallest[day] for day in range(line.day - RECENT_DAYS, line.day + 1) if day in smallest])
         if -line.left > min(recent) or not FEES.are_in(line.text)
     ]
