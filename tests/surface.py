@@ -9,16 +9,18 @@ from pathlib import Path
 import typer
 
 from crossfoot.agent.tools import Tools
+from crossfoot.board.api.fund import Runs
 from crossfoot.board.app import create_app
 from crossfoot.cli.app import app
+from crossfoot.history.book import Checked
 from crossfoot.history.comparing import Comparison
 from crossfoot.history.portfolio import Page
-from crossfoot.history.records import RunSummary
+from crossfoot.history.records import RunSummary, Saved
 
 PINNED = Path(__file__).with_name("surface.txt")
 PACKAGES = ("", ".fund", ".fund.documents", ".bank", ".settlement", ".audit", ".history", ".evals")
 # Records that a command or a route prints, and that no package exports.
-PRINTED = (RunSummary, Comparison, Page)
+PRINTED = (RunSummary, Comparison, Page, Saved, Checked, Runs)
 
 
 def commands(group=None, prefix=""):

@@ -266,3 +266,15 @@ def test_an_amount_marked_cr_is_told_to_take_a_sign(period):
 def test_a_file_of_another_kind_is_named_as_such(tmp_path, data, cause):
     (tmp_path / "q.xlsx").write_bytes(data)
     assert cause in refused(tmp_path / "q.xlsx").error
+
+
+@pytest.mark.parametrize(("other_result", "is_read"), [(0, False), (3000, True)])
+def test_a_formulas_zero_is_believed_only_beside_other_results(period, other_result, is_read):
+    folder = period(stores=None)
+    with xlsxwriter.Workbook(folder / "stores.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([("Store", "Sales", "Remitted"), ("S-1", 0), ("S-2", 100000)]):
+            sheet.write_row(number, 0, row)
+        sheet.write_formula(1, 2, "=B2*0.03", None, 0)
+        sheet.write_formula(2, 2, "=B3*0.03", None, other_result)
+    assert checked(folder).position == "RECONCILED" if is_read else "no saved result" in refused(folder).error

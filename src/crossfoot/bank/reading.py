@@ -5,21 +5,16 @@ import re
 from crossfoot.bank.formats.controls import Source
 from crossfoot.bank.formats.table import Hints, read_table
 from crossfoot.bank.model import Statement
-from crossfoot.core.errors import InputError, Problem
 from crossfoot.core.files import File
 
 _HEAD_CHARS = 20_000
 _BAI2 = re.compile(r"[\s\x00]*01,[^,\n]*,[^,\n]*, ?\d{6},")
 _OFX = re.compile(r"^\s*OFXHEADER\s*:|<\?OFX|<OFX[\s>]", re.IGNORECASE)
 _MT940 = re.compile(r"(?:^|[\r\n]|@@|\{4:)[ \t\x00-\x03]*:(?:6[02][FM]?:[CDcd]|61:\d{6}|25:|28C?:)")
-_NOT_READ = {b"%PDF": "a PDF", b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password"}
 
 
 def read_statement(file: File, hints: Hints) -> Statement:
-    for start, kind in _NOT_READ.items():
-        if file.data.startswith(start):
-            remedy = "Download the statement as BAI2, camt.053, MT940, OFX, CSV or .xlsx."
-            raise InputError(Problem(f"This is {kind}, which is not read.", file.name, remedy=remedy))
+    file.refuse_other_formats("Download the statement as BAI2, camt.053, MT940, OFX, CSV or .xlsx.")
     if file.is_zip:
         return read_table(file, hints)
     text = file.text()

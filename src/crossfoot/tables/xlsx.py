@@ -27,6 +27,7 @@ from crossfoot.tables.sheets import Row, Sheet, check_size
 
 _COMMENTS = re.compile(r"xl/comments[\w/]*\.xml")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_RESULT = re.compile(rb"</f><v>(?!0?<)")
 _TWO_DECIMALS = re.compile(r"0\.00(?![0#?E,])")
 _PERCENT_FORMAT = re.compile(r'(?:"[^"]*"|\\.|[^"\\%])*%')
 
@@ -37,8 +38,9 @@ def read_workbook(file: File) -> list[Sheet]:
         with warnings.catch_warnings(action="ignore"):
             values = _open(file, data_only=True)
             formulas = _open(file, data_only=False) if any(_FORMULA.search(_xml(t)) for t in values) else repeat(None)
+            unsaved = ("", "0", "0%") if _has_only_placeholders(file, values) else ("",)
             return [
-                Sheet(file.name, tab.title, tuple(_rows(file.name, tab, formula_tab)))
+                Sheet(file.name, tab.title, tuple(_rows(file.name, tab, formula_tab, unsaved)))
                 for tab, formula_tab in zip(values, formulas, strict=False)
             ]
     except InputError:
@@ -75,7 +77,15 @@ def _xml(tab: Any) -> bytes:
         return bytes(source.read())
 
 
-def _rows(file: str, tab: Any, formula_tab: Any) -> Iterator[Row]:
+def _has_only_placeholders(file: File, tabs: list[Any]) -> bool:
+    """A program that cannot calculate saves 0 as each formula's result, and asks the spreadsheet to work them out."""
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        parts = [archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml")]
+    return b'fullCalcOnLoad="1"' in b"".join(parts) and not any(_RESULT.search(_xml(tab)) for tab in tabs)
+
+
+def _rows(file: str, tab: Any, formula_tab: Any, unsaved: tuple[str, ...]) -> Iterator[Row]:
+    """A formula that shows as one of `unsaved` has no result, and is given as it is written."""
     formula_rows = formula_tab.iter_rows(values_only=True) if formula_tab else repeat(())
     merges = Merges(_xml(tab))
     count = cell_count = 0
@@ -83,7 +93,7 @@ def _rows(file: str, tab: Any, formula_tab: Any) -> Iterator[Row]:
         cells = [_text(cell) for cell in row]
         for column, formula in enumerate(formulas):
             # A formula whose result is empty text has the type "str"; one never calculated has no type.
-            if formula is not None and not cells[column] and row[column].data_type == "n":
+            if formula is not None and cells[column] in unsaved and row[column].data_type == "n":
                 cells[column] = str(getattr(formula, "text", formula))
         merges.fill(number, cells)
         while cells and not cells[-1]:

@@ -115,10 +115,6 @@ class _Table:
         proved = self._at("balance") is not None and not self._statement.warnings
         if unsigned and not proved and all(entry.cents >= 0 for entry in self._entries):
             self._note(None, "No amount is negative and no column gives a direction, so all are taken as money in.")
-        for entry in self._entries if self._statement.format == "xlsx" else ():
-            if not entry.cents:
-                message = "The amount is zero. If it is a formula, open the workbook, let it calculate, and save it."
-                self._statement.notes.append(Problem.at(entry.evidence, message))
 
     def _refuse_half_converted_dates(self) -> None:
         """A spreadsheet of the other date order reads 03/06 the wrong way round, and leaves 15/06 as text."""
