@@ -1,7 +1,4 @@
-"""Score the note reader: put each note of a batch into a pack, check the packs, and count the outcomes.
-
-python accuracy/notes/score.py accuracy/notes/batch-3.jsonl
-"""
+"""Score the note reader: put each note of a batch into a pack, check the packs, and count the outcomes."""
 
 import argparse
 import json
@@ -14,6 +11,8 @@ from crossfoot.fund import check
 from crossfoot.fund.notes.local import LocalReader
 from crossfoot.fund.notes.phrases import PhraseReader
 
+HELD_OUT = sorted(Path(__file__).parent.glob("batch-*.jsonl"))
+READERS = {"Default": LocalReader(), "The rulebook's verbs": PhraseReader()}
 FRANCHISEES = (
     "Harlow Foods",
     "Quill & Bright",
@@ -98,21 +97,32 @@ def score(notes: list[dict], reader) -> list[str]:
     return [outcome(results[note["id"]], *target) for note, target in zip(notes, targets, strict=True)]
 
 
+def read_notes(batches: list[Path]) -> list[dict]:
+    return [json.loads(line) for batch in batches for line in batch.read_text(encoding="utf-8").splitlines()]
+
+
+def rows(name: str, notes: list[dict], outcomes: list[str]) -> list[str]:
+    """A reader's two rows of the manual's table."""
+    counts = Counter(zip((note["label"] for note in notes), outcomes, strict=True))
+    lines = []
+    for label in ("settled", "clean"):
+        row = [counts[label, kind] for kind in ("held", "review", "passed")]
+        cells = " | ".join(f"{count} ({count / max(sum(row), 1):.1%})" for count in row)
+        lines.append(f"| {name} | {sum(row)} {label} | {cells} |")
+    return lines
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("batch", type=Path)
+    parser.add_argument("batches", nargs="*", type=Path, default=HELD_OUT)
     parser.add_argument("--errors", action="store_true", help="list the notes that the default reader got wrong")
     options = parser.parse_args()
-    notes = [json.loads(line) for line in options.batch.read_text(encoding="utf-8").splitlines()]
-    for name, reader in {"The rulebook's four verbs": PhraseReader(), "The default reader": LocalReader()}.items():
-        outcomes = score(notes, reader)
-        counts = Counter(zip((note["label"] for note in notes), outcomes, strict=True))
-        print(name)
-        for label in ("settled", "clean"):
-            row = {kind: counts[label, kind] for kind in ("held", "review", "passed")}
-            total = sum(row.values())
-            print(f"  {total} {label}:", ", ".join(f"{n} {kind} ({n / max(total, 1):.1%})" for kind, n in row.items()))
-    for note, found in zip(notes, outcomes, strict=True):
+    notes = read_notes(options.batches)
+    print("| Reader | Notes | Held | Sent to review | Passed |\n|---|---|---|---|---|")
+    outcomes = {name: score(notes, reader) for name, reader in READERS.items()}
+    for name in READERS:
+        print(*rows(name, notes, outcomes[name]), sep="\n")
+    for note, found in zip(notes, outcomes["Default"], strict=True):
         if options.errors and found != {"settled": "held", "clean": "passed"}.get(note["label"], "review"):
             print(f"{note['label']:<8}{found:<7}{note['text']}")
 
