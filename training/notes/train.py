@@ -5,8 +5,10 @@ import json
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -93,13 +95,13 @@ class Network(nn.Module):
         peaks = self.mix(torch.cat([states, attended], -1)).max(1).values.relu()
         return self.answer(functional.dropout(peaks, FEATURE_DROPOUT))
 
-    def arrays(self) -> dict[str, torch.Tensor]:
+    def arrays(self) -> dict[str, np.ndarray]:
         arrays = {"own": self.own.weight, "general": self.general.weight.T, "concept": self.concept.weight.T}
         for name in ("attend", "mix", "answer"):
             arrays |= {name: getattr(self, name).weight.T, f"{name}_bias": getattr(self, name).bias}
         for name, (inputs, state, bias, state_bias) in zip(("forward", "backward"), self.lstm.all_weights, strict=True):
             arrays |= {name: inputs.T, f"{name}_state": state.T, f"{name}_bias": bias + state_bias}
-        return arrays
+        return {name: array.detach().half().numpy() for name, array in arrays.items()}
 
 
 def batches(epoch: Sequence[Lesson], random: Random) -> list[list[Lesson]]:
@@ -111,7 +113,9 @@ def batches(epoch: Sequence[Lesson], random: Random) -> list[list[Lesson]]:
     return random.sample(cut, len(cut))
 
 
-def train(epochs: Sequence[Sequence[Lesson]], own_words: Sequence[str], seed: int) -> Network:
+def train(epochs: Sequence[Sequence[Lesson]], own_words: Sequence[str], seed: int) -> dict[str, np.ndarray]:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     random = Random(seed)
     steps = [batch for epoch in random.sample(epochs, len(epochs)) for batch in batches(epoch, random)]
@@ -138,7 +142,7 @@ def train(epochs: Sequence[Sequence[Lesson]], own_words: Sequence[str], seed: in
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         schedule.step()
-    return network
+    return network.arrays()
 
 
 def loss(answers: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
@@ -153,12 +157,10 @@ def read_notes(path: Path) -> list[Example]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notes", nargs="*", type=Path, default=sorted(HERE.glob("written-*.jsonl")))
-    parser.add_argument("--networks", type=int, default=3)
+    parser.add_argument("--networks", type=int, default=4)
     parser.add_argument("--epochs", type=int, default=13)
     parser.add_argument("--out", type=Path, default=READER / "weights.npz")
     options = parser.parse_args()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
 
     random, written = Random(0), [note for path in options.notes for note in read_notes(path)]
     core = [lesson for note in written for lesson in lessons(note)]
@@ -172,12 +174,10 @@ def main() -> None:
     lists = {"words": own_words, "concepts": CONCEPTS}
     packed = {name: np.frombuffer("\n".join(listed).encode(), np.uint8) for name, listed in lists.items()}
 
-    trained = []
-    for seed in range(options.networks):
-        trained.append(train(epochs, own_words, seed).arrays())
-        weights = {name: torch.stack([one[name] for one in trained]).detach().half().numpy() for name in trained[0]}
-        np.savez(options.out, **packed, **weights)
-        print(f"Wrote {len(trained)} of {options.networks} networks to {options.out}", flush=True)
+    with ProcessPoolExecutor() as cores:
+        trained = list(cores.map(partial(train, epochs, own_words), range(options.networks)))
+    np.savez(options.out, **packed, **{name: np.stack([one[name] for one in trained]) for name in trained[0]})
+    print(f"Wrote {len(trained)} networks to {options.out}")
 
 
 if __name__ == "__main__":

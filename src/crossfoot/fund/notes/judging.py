@@ -17,8 +17,8 @@ from crossfoot.fund.notes.tokens import Calendar, Token, legible, tokenise
 
 _SURE_CHANCE_MIN = 0.9
 # A sentence may turn after a comma, so more is asked of a passage that ends at one.
-_HOLD_CHANCE_MIN = {Ending.STOP: 0.65, Ending.PAUSE: _SURE_CHANCE_MIN, Ending.QUALIFIED: inf}
-_REVIEW_CHANCE_MIN = 0.08
+_HOLD_CHANCE_MIN = {Ending.STOP: 0.8, Ending.PAUSE: _SURE_CHANCE_MIN, Ending.QUALIFIED: inf}
+_REVIEW_CHANCE_MIN = 0.05
 _FRAGMENT_REVIEW_CHANCE_MIN = 0.4
 _PARTIAL_CHANCE_MIN = 0.5
 _CONFIDENCE_MAX = 0.99
