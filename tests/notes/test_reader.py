@@ -77,6 +77,11 @@ def test_the_corpus_clean_notes_pass(text):
     assert read(filled(text), row=row_of(text)) == []
 
 
+def test_a_lower_rate_is_no_settlement_and_hides_none():
+    assert read("We lowered the rate for STR-101 to 2 pct this quarter.") == []
+    assert read("We cut its rate and netted STR-101's contribution against its rebate.") == [("settled", "STR-101")]
+
+
 @pytest.mark.parametrize("joint", [". ", "; ", " - ", "\n"])
 def test_no_misleading_sentence_lifts_a_hold(joint):
     for text in wordings.SETTLED:
