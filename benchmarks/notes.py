@@ -4,7 +4,6 @@ python benchmarks/notes.py
 """
 
 import gc
-import json
 import sys
 import tempfile
 import time
@@ -20,15 +19,13 @@ from crossfoot.fund.reading import read_period
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT))
 
-from accuracy.notes.score import write_pack  # noqa: E402
-
-NOTES = 3000
+from accuracy.notes.score import HELD_OUT, read_notes, write_pack  # noqa: E402
 
 
 def main() -> None:
-    files = sorted((ROOT / "training/notes").glob("written-*.jsonl"))
-    written = (json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines())
-    notes = list({note["text"]: note for note in written if not is_routine(note["text"])}.values())[:NOTES]
+    # A note that was trained on is read faster, since the first network is sure of it.
+    unseen = read_notes([*HELD_OUT, ROOT / "training/notes/validation.jsonl"])
+    notes = list({note["text"]: note for note in unseen if not is_routine(note["text"])}.values())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for note in notes:
