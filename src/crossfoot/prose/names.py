@@ -39,6 +39,7 @@ def _fold(token: str) -> str:
     return "".join(c for c in letters if not unicodedata.combining(c))
 
 
+@lru_cache(maxsize=4096)
 def words(text: str) -> tuple[str, ...]:
     """The words and marks of a name as they are compared: without case, accents or separators."""
     return tuple(map(_fold, _TOKEN.findall(text)))

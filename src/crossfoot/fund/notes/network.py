@@ -4,19 +4,20 @@ Each reads a passage both ways with an LSTM, lets every word attend to the other
 `training/notes/train.py` holds the same network in the form that is trained.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from crossfoot.fund.notes.english import Floats, load_arrays, unpack_words, vector
 from crossfoot.fund.notes.passages import View
 
 HEADS = 4
-_BATCH_WORDS_MAX = 1024
+_BATCH = 48
 # Where the first network is this sure, the others are not asked.
 _SURE_CHANCE_MIN = 0.97
 
@@ -30,21 +31,29 @@ class Chances(NamedTuple):
 class _Network:
     def __init__(self, weights: Mapping[str, Floats], words: Mapping[str, int], concepts: Mapping[str, int]) -> None:
         self._weights, self._words, self._concepts = weights, words, concepts
+        # The logistic function is (tanh(x / 2) + 1) / 2. With its gates halved beforehand, one tanh serves all four.
+        self._halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), len(weights["forward_state"]))
+        self._recurrent = np.stack([weights["forward_state"], weights["backward_state"]]) * self._halves
 
     def chances(self, views: Sequence[View]) -> Floats:
-        """A row for each view. Views of one length go through together, so nothing is padded."""
-        rows = {word: row for row, word in enumerate(dict.fromkeys(word for view in views for word in view))}
+        """A row for each view. Views of about one length are read together, and their padding is then cut off."""
+        rows = {word: row for row, word in enumerate(dict.fromkeys(chain.from_iterable(views)))}
         embedded = self._embed(list(rows))
-        inputs = np.concatenate([self._linear("forward", embedded), self._linear("backward", embedded)])
-        by_length: defaultdict[int, list[int]] = defaultdict(list)
-        for at, view in enumerate(views):
-            by_length[len(view)].append(at)
+        inputs = np.concatenate([self._linear("forward", embedded), self._linear("backward", embedded)]) * self._halves
         answers = np.empty((len(views), len(Chances._fields)), np.float32)
-        for length, alike in by_length.items():
-            size = _BATCH_WORDS_MAX // length
-            for batch in (alike[start : start + size] for start in range(0, len(alike), size)):
-                words = np.array([[rows[word] for word in views[at]] for at in batch]).T
-                answers[batch] = self._answer(self._recur(inputs[np.stack([words, words[::-1] + len(rows)], axis=1)]))
+        order = sorted(range(len(views)), key=lambda at: len(views[at]))
+        for batch in (order[start : start + _BATCH] for start in range(0, len(order), _BATCH)):
+            words = np.zeros((len(views[batch[-1]]), 2, len(batch)), np.intp)
+            for place, at in enumerate(batch):
+                words[: len(views[at]), 0, place] = listed = list(map(rows.__getitem__, views[at]))
+                words[: len(listed), 1, place] = listed[::-1]
+            words[:, 1] += len(rows)
+            states = self._recur(inputs, words)
+            for length, alike in groupby(range(len(batch)), lambda place: len(views[batch[place]])):
+                places = list(alike)
+                forward, backward = states[:length, :, places[0] : places[-1] + 1].transpose(1, 2, 0, 3)
+                both = np.concatenate([forward, backward[:, ::-1]], axis=-1)
+                answers[batch[places[0] : places[-1] + 1]] = self._answer(both)
         return answers
 
     def _embed(self, words: Sequence[tuple[str, tuple[str, ...]]]) -> Floats:
@@ -57,23 +66,21 @@ class _Network:
         embedded: Floats = own + general + marks @ self._weights["concept"]
         return embedded
 
-    def _recur(self, inputs: Floats) -> Floats:
-        """From (word, direction, passage, gate) to (passage, word, feature). Both directions advance together."""
-        recurrent = np.stack([self._weights["forward_state"], self._weights["backward_state"]])
-        size = recurrent.shape[1]
-        states = np.empty((*inputs.shape[:-1], size), np.float32)
+    def _recur(self, inputs: Floats, words: NDArray[np.intp]) -> Floats:
+        """The state after each of `words`, rows of `inputs` by (word, direction, passage)."""
+        size = self._recurrent.shape[1]
+        states = np.empty((*words.shape, size), np.float32)
         state = cell = np.zeros_like(states[0])
-        for at, gates in enumerate(inputs):
-            gates += state @ recurrent
-            fresh = np.tanh(gates[..., 2 * size : 3 * size])
-            # The logistic function, in place.
+        for at, rows in enumerate(words):
+            gates = state @ self._recurrent
+            gates += inputs[rows]
+            np.tanh(gates, out=gates)
+            fresh = gates[..., 2 * size : 3 * size].copy()
+            gates += 1
             gates *= 0.5
-            opened = np.tanh(gates, out=gates)
-            opened *= 0.5
-            opened += 0.5
-            cell = opened[..., size : 2 * size] * cell + opened[..., :size] * fresh
-            states[at] = state = opened[..., 3 * size :] * np.tanh(cell)
-        return np.concatenate([states[:, 0], states[::-1, 1]], axis=-1).swapaxes(0, 1).copy()
+            cell = gates[..., size : 2 * size] * cell + gates[..., :size] * fresh
+            states[at] = state = gates[..., 3 * size :] * np.tanh(cell)
+        return states
 
     def _answer(self, states: Floats) -> Floats:
         passages, length, _ = states.shape
