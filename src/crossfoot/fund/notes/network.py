@@ -4,9 +4,10 @@ Each reads a passage both ways with an LSTM, lets every word attend to the other
 `training/notes/train.py` holds the same network in the form that is trained.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import chain, groupby
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -49,11 +50,11 @@ class _Network:
                 words[: len(listed), 1, place] = listed[::-1]
             words[:, 1] += len(rows)
             states = self._recur(inputs, words)
-            for length, alike in groupby(range(len(batch)), lambda place: len(views[batch[place]])):
-                places = list(alike)
-                forward, backward = states[:length, :, places[0] : places[-1] + 1].transpose(1, 2, 0, 3)
-                both = np.concatenate([forward, backward[:, ::-1]], axis=-1)
-                answers[batch[places[0] : places[-1] + 1]] = self._answer(both)
+            first = 0
+            for length, count in Counter(len(views[at]) for at in batch).items():
+                forward, backward = states[:length, :, first : first + count].transpose(1, 2, 0, 3)
+                answers[batch[first : first + count]] = self._answer(np.concatenate([forward, backward[:, ::-1]], -1))
+                first += count
         return answers
 
     def _embed(self, words: Sequence[tuple[str, tuple[str, ...]]]) -> Floats:
