@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from crossfoot import fund
 from crossfoot.core.errors import InputError, Problem
-from crossfoot.fund.decisions import validate
+from crossfoot.fund.decisions import require_reason, validate
 from crossfoot.fund.result import Decision, PeriodResult
 from crossfoot.history import store
 from crossfoot.history.comparing import compare_results
@@ -112,8 +112,7 @@ def withdraw(connection: sa.Connection, number: int, reason: str) -> None:
 
 
 def _reason(text: str) -> str:
-    if not text.strip():
-        raise InputError("A decision needs its reason.")
+    require_reason(text)
     if len(text) > REASON_CHARS_MAX:
         raise InputError(f"The reason is over the limit of {REASON_CHARS_MAX:,} characters.")
     return text.strip()

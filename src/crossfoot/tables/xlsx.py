@@ -37,8 +37,9 @@ def read_workbook(file: File) -> list[Sheet]:
     try:
         with warnings.catch_warnings(action="ignore"):
             values = _open(file, data_only=True)
-            formulas = _open(file, data_only=False) if any(_FORMULA.search(_xml(t)) for t in values) else repeat(None)
-            unsaved = ("", "0", "0%") if _has_only_placeholders(file, values) else ("",)
+            has_formulas = any(_FORMULA.search(_xml(tab)) for tab in values)
+            formulas = _open(file, data_only=False) if has_formulas else repeat(None)
+            unsaved = ("", "0", "0%") if has_formulas and _has_only_placeholders(file, values) else ("",)
             return [
                 Sheet(file.name, tab.title, tuple(_rows(file.name, tab, formula_tab, unsaved)))
                 for tab, formula_tab in zip(values, formulas, strict=False)

@@ -49,8 +49,9 @@ class Neighbours:
                 first, last = min(start for start, _ in ranges), max(end for _, end in ranges)
                 outer = [line for line in lines if not first <= line.day <= last and not _is_dated(line)]
                 if outer:
-                    found.append((outer, lines, ledger.claims_of(owners) if owners else ledger.claims, first))
-        repeating = sum(self._repeats(outer, lines, claims) for outer, lines, claims, _ in found)
+                    claims = ledger.claims_of(owners) if owners else ledger.claims
+                    found.append((outer, lines, _payable(claims), claims, first))
+        repeating = sum(self._repeats(outer, lines, claimed) for outer, lines, claimed, *_ in found)
         self._flat = bool(found) and _EVIDENT_SHARE * repeating >= len(found)
         ledger.recurring = self._flat and repeating > 1
         for each in found:
@@ -61,15 +62,17 @@ class Neighbours:
         debits = self._returns.get(line.cents, ())
         return sum(debit.day <= line.day and debit.owners in (None, line.owners) for debit in debits)
 
-    def _repeats(self, outer: list[Line], lines: list[Line], claims: list[Claim]) -> bool:
+    def _repeats(self, outer: list[Line], lines: list[Line], claimed: Counter[int]) -> bool:
         """Whether most of a payer's outer lines are for a claimed amount that it has also paid in time."""
-        inner = {line.cents for line in set(lines).difference(outer)}.intersection(_payable(claims))
+        inner = {line.cents for line in set(lines).difference(outer)}.intersection(claimed)
         repeated = [line for line in outer if line.cents in inner]
         return 2 * len(repeated) > len(outer) and (len(repeated) > 1 or not self._returned(repeated[0]))
 
-    def _set_aside(self, outer: list[Line], lines: list[Line], claims: list[Claim], first: int) -> None:
+    def _set_aside(
+        self, outer: list[Line], lines: list[Line], claimed: Counter[int], claims: list[Claim], first: int
+    ) -> None:
         """An amount that is claimed once is that payment, whenever it came, unless it or other stores' keep coming."""
-        banked, claimed = Counter(line.cents for line in lines), _payable(claims)
+        banked = Counter(line.cents for line in lines)
         early = min(claim.due - claim.turn if claim.paid_on else claim.near[0] for claim in claims)
         late = max(claim.due + claim.turn for claim in claims)
         for line in outer:
