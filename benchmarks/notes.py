@@ -19,12 +19,12 @@ from crossfoot.fund.reading import read_period
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT))
 
-from accuracy.notes.score import HELD_OUT, read_notes, write_pack  # noqa: E402
+from accuracy.notes.score import read_notes, write_pack  # noqa: E402
 
 
 def main() -> None:
     # A note that was trained on is read faster, since the first network is sure of it.
-    unseen = read_notes([*HELD_OUT, ROOT / "training/notes/validation.jsonl"])
+    unseen = read_notes([ROOT / "training/notes/validation.jsonl"])
     notes = list({note["text"]: note for note in unseen if not is_routine(note["text"])}.values())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
